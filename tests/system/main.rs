@@ -1,0 +1,8 @@
+//! The exporter under its shipped unit, on a real kernel, beside the vendor's real tools.
+//! See docs/testing.md.
+
+mod harness;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod unit;
