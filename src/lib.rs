@@ -1,1 +1,3 @@
 //! Prometheus exporter for Omni-Path adapters.
+
+pub mod model;

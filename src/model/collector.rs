@@ -1,0 +1,54 @@
+//! The parts of the exporter that can fail, or be switched off, on their own.
+
+use std::time::Duration;
+
+use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Collector {
+    /// Port and per-VL counters, and link quality
+    Counters,
+    /// Link state, lanes, addresses and the neighbour
+    Link,
+    /// Service levels, MTU and buffers of each virtual lane
+    Vl,
+    /// The cable's identity, temperature and optical power
+    Cable,
+    /// The driver's own error and retry counters
+    Diagnostics,
+    /// The adapter's identity and PSM2 contexts
+    Device,
+    /// The adapter's temperature
+    Temperature,
+    /// PCIe speed, width and errors
+    Pcie,
+    /// IPoIB interfaces
+    Ipoib,
+    /// Omni-Path cards that have no driver
+    Driverless,
+    /// Locked-memory limits of daemons
+    Memlock,
+    /// The exporter's own CPU, memory and open files
+    Process,
+}
+
+impl Collector {
+    pub fn is_on_by_default(self) -> bool {
+        true
+    }
+
+    pub fn description(self) -> &'static str {
+        self.get_documentation().unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct CollectorStatus {
+    pub collector: Collector,
+    /// Whether the latest read of every adapter went without a fault.
+    pub success: bool,
+    /// How long those reads took, added up.
+    pub duration: Duration,
+    pub errors: u64,
+}

@@ -1,0 +1,164 @@
+//! The values of the counters in [`COUNTERS`], whichever source gave them.
+
+use std::ops::{Deref, Index, IndexMut};
+
+use strum::{Display, IntoStaticStr};
+
+use super::counter_table::{COUNTERS, Counter, Unit};
+
+pub const BYTES_PER_FLIT: u64 = 8;
+pub const MANAGEMENT_VL: u8 = 15;
+
+/// A row of [`COUNTERS`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct CounterId(usize);
+
+impl CounterId {
+    pub const TRANSMIT_BYTES: Self = Self::named("transmit_bytes");
+    pub const RECEIVE_BYTES: Self = Self::named("receive_bytes");
+    pub const LINK_DOWNED: Self = Self::named("link_downed");
+
+    /// In a constant, a misspelt name fails to compile.
+    pub const fn named(name: &str) -> Self {
+        let mut row = 0;
+        while !COUNTERS[row].name.eq_ignore_ascii_case(name) {
+            row += 1;
+        }
+        Self(row)
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..COUNTERS.len()).map(Self)
+    }
+
+    /// Converts a count to the metric's unit.
+    pub fn in_base_unit(self, count: u64) -> u128 {
+        let factor = if self.unit == Unit::Flits { BYTES_PER_FLIT } else { 1 };
+        u128::from(count) * u128::from(factor)
+    }
+
+    /// The largest value that PortStatus can hold, at which the counter stops.
+    pub fn ceiling(self) -> u64 {
+        u64::MAX >> (64 - 8 * self.width)
+    }
+}
+
+impl Deref for CounterId {
+    type Target = Counter;
+
+    fn deref(&self) -> &Counter {
+        &COUNTERS[self.0]
+    }
+}
+
+/// One `T` for each counter.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PerCounter<T>([T; COUNTERS.len()]);
+
+impl<T: Copy + Default> Default for PerCounter<T> {
+    fn default() -> Self {
+        Self([T::default(); COUNTERS.len()])
+    }
+}
+
+impl<T> Index<CounterId> for PerCounter<T> {
+    type Output = T;
+
+    fn index(&self, id: CounterId) -> &T {
+        &self.0[id.0]
+    }
+}
+
+impl<T> IndexMut<CounterId> for PerCounter<T> {
+    fn index_mut(&mut self, id: CounterId) -> &mut T {
+        &mut self.0[id.0]
+    }
+}
+
+/// Counts in the units that the vendor's tools print.
+pub type Counts = PerCounter<Option<u64>>;
+
+impl Counts {
+    pub fn has_counted(&self) -> bool {
+        self.0.iter().flatten().any(|&count| count > 0)
+    }
+}
+
+/// Virtual lanes, as the mask that PortStatus takes: bit n is VL n.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct VlSet(pub u32);
+
+impl VlSet {
+    pub const NONE: Self = Self(0);
+    /// VL0 and VL15, which every port has.
+    pub const BASIC: Self = Self(0x8001);
+    /// VL0 to VL7 and VL15. The driver refuses a mask with any other bit.
+    pub const ALL: Self = Self(0x80ff);
+
+    pub fn contains(self, vl: u8) -> bool {
+        self.0.unbounded_shr(vl.into()) & 1 == 1
+    }
+
+    pub fn insert(&mut self, vl: u8) {
+        self.0 |= 1_u32.unbounded_shl(vl.into());
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        (0..32).filter(move |&vl| self.contains(vl))
+    }
+}
+
+/// Where counters come from, best first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Source {
+    Mad,
+    Opapmaquery,
+    Sysfs,
+}
+
+/// One reading of a port's counters.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Counters {
+    pub port: Counts,
+    pub vls: Vec<(u8, Counts)>,
+    pub link_quality: Option<u8>,
+    /// Counters that sit at their ceiling, and so hide further events.
+    pub saturated: PerCounter<bool>,
+    /// Counters from sysfs for which PortStatus may hold another value.
+    pub unlike_port_status: PerCounter<bool>,
+}
+
+impl Counters {
+    /// Records a port counter that stops at `ceiling`.
+    pub fn set(&mut self, id: CounterId, count: Option<u64>, ceiling: u64) {
+        self.port[id] = count;
+        self.saturated[id] = count == Some(ceiling);
+    }
+
+    /// Drops the chosen counters, from the port and from every VL.
+    pub fn withhold(&mut self, chosen: impl Fn(CounterId) -> bool) {
+        for id in CounterId::all().filter(|&id| chosen(id)) {
+            self.port[id] = None;
+            self.saturated[id] = false;
+            for (_, counts) in &mut self.vls {
+                counts[id] = None;
+            }
+        }
+    }
+
+    pub fn vl(&self, vl: u8) -> Option<&Counts> {
+        let (_, counts) = self.vls.iter().find(|(number, _)| *number == vl)?;
+        Some(counts)
+    }
+}
+
+/// A vanished device, and a counter that the driver has given up on, both read as all ones.
+pub fn known_count(count: u64) -> Option<u64> {
+    (count != u64::MAX).then_some(count)
+}
+
+/// How much a counter grew. A lower value is a clear, after which it counted from zero.
+pub fn growth(before: u64, now: u64) -> u64 {
+    now.checked_sub(before).unwrap_or(now)
+}

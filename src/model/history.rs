@@ -1,0 +1,71 @@
+//! What has happened on a link since the exporter began to watch it.
+
+use std::time::Duration;
+
+use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
+
+use super::{Counts, OfflineReason, PortInfo, PortState};
+
+/// The link quality indicator runs from 0 to 5.
+pub const QUALITY_LEVELS: usize = 6;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct History {
+    pub time_at_quality: Option<[Duration; QUALITY_LEVELS]>,
+    /// Indexed by [`DownReason`].
+    pub link_downs: [u64; DownReason::COUNT],
+    /// The growth of the counters that link-up wipes.
+    pub errors: Counts,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Display, EnumCount, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum DownReason {
+    LinkError,
+    Disconnected,
+    WidthPolicy,
+    SpeedPolicy,
+    Reboot,
+    Administrative,
+    NeighborLost,
+    Unknown,
+}
+
+impl DownReason {
+    /// Why the link last went down, as far as the port still remembers.
+    pub fn of(info: &PortInfo) -> Self {
+        // The subnet manager erases both codes when it arms the port.
+        if info.state >= PortState::ARMED {
+            return Self::Unknown;
+        }
+        let offline = match info.offline_reason {
+            Some(OfflineReason::Disconnected | OfflineReason::NoCable) => Self::Disconnected,
+            Some(OfflineReason::Disabled) => Self::Administrative,
+            Some(OfflineReason::WidthPolicy) => Self::WidthPolicy,
+            Some(OfflineReason::SpeedPolicy) => Self::SpeedPolicy,
+            _ => Self::Unknown,
+        };
+        let codes = info.down_codes;
+        let clues = [Self::of_code(codes.local), Self::of_code(codes.neighbor), offline];
+        // "The neighbour gave no reason" yields to any clue that says more.
+        let vagueness = |reason: &Self| match reason {
+            Self::Unknown => 2,
+            Self::NeighborLost => 1,
+            _ => 0,
+        };
+        clues.into_iter().min_by_key(vagueness).unwrap_or(Self::Unknown)
+    }
+
+    fn of_code(code: u8) -> Self {
+        match code {
+            1..=32 => Self::LinkError,
+            35 => Self::Reboot,
+            36 => Self::NeighborLost,
+            39 | 52 | 56 | 60 | 61 => Self::Administrative,
+            40 | 57 => Self::SpeedPolicy,
+            41 | 58 => Self::WidthPolicy,
+            49..=51 | 54 => Self::Disconnected,
+            _ => Self::Unknown,
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Facts about processes on the node.
+
+/// The name under which the exporter reports its own limit.
+pub const OWN_PROCESS: &str = env!("CARGO_PKG_NAME");
+
+/// A soft limit on locked memory. PSM2 fails in jobs that inherit a finite one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Memlock {
+    pub process: String,
+    pub limit: Limit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    Bytes(u64),
+    Unlimited,
+}
+
+/// What the exporter itself uses.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Usage {
+    pub cpu_seconds: f64,
+    pub resident_bytes: u64,
+    pub virtual_bytes: u64,
+    pub threads: u64,
+    pub open_files: u64,
+    pub max_open_files: Option<u64>,
+    pub start_time_seconds: f64,
+}

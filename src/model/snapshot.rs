@@ -1,0 +1,91 @@
+//! Everything known about a node at one moment. Metrics and health findings both come from it.
+
+use super::diagnostic_table::Diagnostics;
+use super::{
+    Cable, Cage, CollectorStatus, Contexts, Counters, Counts, Failure, Generation, History,
+    Identity, Ipoib, Link, Memlock, Monitors, Pcie, PortInfo, Reason, Source, Temperature, Usage,
+    VlBuffer, VlSetup,
+};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Snapshot {
+    pub adapters: Vec<Adapter>,
+    /// Set when adapters could not be listed, so that an empty list means nothing.
+    pub discovery_failure: Option<Failure>,
+    /// The PCI addresses of Omni-Path cards without a driver.
+    pub driverless: Option<Vec<String>>,
+    pub memlock: Vec<Memlock>,
+    pub usage: Option<Usage>,
+    /// One for each collector that is switched on.
+    pub collectors: Vec<CollectorStatus>,
+    pub is_demo: bool,
+}
+
+impl Snapshot {
+    pub fn ports(&self) -> impl Iterator<Item = (&Adapter, &Port)> {
+        let adapters = self.adapters.iter();
+        adapters.flat_map(|adapter| adapter.ports.iter().map(move |port| (adapter, port)))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Adapter {
+    pub name: String,
+    pub generation: Generation,
+    pub ports: Vec<Port>,
+    pub identity: Option<Identity>,
+    pub contexts: Contexts,
+    pub temperature: Option<Temperature>,
+    pub pcie: Pcie,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Port {
+    pub number: u8,
+    pub reading: Reading,
+    /// Those that are configured, or have ever counted.
+    pub vls: Vec<VirtualLane>,
+    pub cage: Option<Cage>,
+    pub monitors: Monitors,
+    /// With those of the adapter, which are read through its ports.
+    pub diagnostics: Diagnostics,
+    pub ipoib: Vec<Ipoib>,
+    /// Link-downs in the last hour, as far as a daemon has noted them.
+    pub recent_link_downs: usize,
+}
+
+impl Port {
+    pub fn cable(&self) -> Option<&Cable> {
+        self.cage.as_ref()?.cable()
+    }
+}
+
+/// The part of a port that is read afresh for each scrape.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Reading {
+    pub link: Link,
+    pub info: Option<PortInfo>,
+    /// Why `info` is unknown, if it was asked for.
+    pub info_failure: Option<Failure>,
+    pub counters: Counters,
+    pub source: Option<Source>,
+    /// The sources that were preferred to `source`, and failed.
+    pub unavailable: Vec<(Source, Failure)>,
+    pub history: Option<History>,
+}
+
+impl Reading {
+    pub fn is_m_key_protected(&self) -> bool {
+        let source_failures = self.unavailable.iter().map(|(_, failure)| failure);
+        let mut failures = source_failures.chain(&self.info_failure);
+        failures.any(|failure| failure.reason == Reason::Protected)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct VirtualLane {
+    pub number: u8,
+    pub counts: Counts,
+    pub setup: VlSetup,
+    pub buffer: Option<VlBuffer>,
+}
