@@ -1,3 +1,4 @@
 //! Prometheus exporter for Omni-Path adapters.
 
+pub mod decode;
 pub mod model;

@@ -1,0 +1,151 @@
+//! Management datagrams (MADs): the requests we may send, and the envelope of their replies.
+//!
+//! [`Query`] is the allow-list. Method, attribute and modifier all follow from it, and a
+//! [`Request`] cannot be built or changed any other way, so no Set can be expressed. The modifier
+//! matters too: with one more bit, a PortInfo Get tells the port that its configuration has begun.
+
+use super::Fields;
+use crate::model::{Failure, Reason, VlSet};
+
+const OMNI_PATH_VERSION: u8 = 0x80;
+const GET: u8 = 0x01;
+const GET_RESPONSE: u8 = 0x81;
+const ONE_PORT: u32 = 1 << 24;
+const HEADER_BYTES: usize = 24;
+
+/// Loops back inside the port, whatever its address is.
+pub const PERMISSIVE_LID: u16 = 0xffff;
+pub const STATUS_UNSUPPORTED: u16 = 0x000c;
+pub const STATUS_INVALID_FIELD: u16 = 0x001c;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Query {
+    PortStatus { port: u8, vls: VlSet },
+    PortInfo,
+    BufferControl,
+    Cable(CableBlock),
+}
+
+/// The 64-byte parts of a cable's memory that we read, by their address.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CableBlock {
+    /// The only one that the driver fetches over I2C, which can block for 20 s.
+    Monitors = 0,
+    Product = 128,
+    Serial = 192,
+    Thresholds = 512,
+    MoreThresholds = 576,
+}
+
+impl CableBlock {
+    pub const BYTES: usize = 64;
+}
+
+/// Who answers a query.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// The subnet management agent, by a directed route of no hops.
+    Subnet = 0x81,
+    Performance = 0x04,
+}
+
+impl Class {
+    pub fn queue_pair(self) -> u32 {
+        u32::from(self != Self::Subnet)
+    }
+
+    pub fn data_offset(self) -> usize {
+        match self {
+            Self::Subnet => 176,
+            Self::Performance => HEADER_BYTES,
+        }
+    }
+}
+
+impl Query {
+    pub fn class(self) -> Class {
+        match self {
+            Self::PortStatus { .. } => Class::Performance,
+            Self::PortInfo | Self::BufferControl | Self::Cable(_) => Class::Subnet,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.attribute().0
+    }
+
+    /// Name, ID and modifier.
+    fn attribute(self) -> (&'static str, u16, u32) {
+        match self {
+            Self::PortStatus { .. } => ("PortStatus", 0x0040, ONE_PORT),
+            Self::PortInfo => ("PortInfo", 0x0015, ONE_PORT),
+            Self::BufferControl => ("BufferControlTable", 0x008a, ONE_PORT),
+            Self::Cable(block) => {
+                let last_byte = CableBlock::BYTES as u32 - 1;
+                ("CableInfo", 0x0032, (block as u32) << 19 | last_byte << 13)
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Route {
+    pub lid: u16,
+    pub service_level: u8,
+    pub p_key_index: u16,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Request {
+    pub query: Query,
+    pub route: Route,
+    pub transaction: u32,
+}
+
+impl Request {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let class = self.query.class();
+        let (_, attribute, modifier) = self.query.attribute();
+        let mut mad = vec![OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, GET];
+        mad.extend([0; 4]);
+        mad.extend(u64::from(self.transaction).to_be_bytes());
+        mad.extend(attribute.to_be_bytes());
+        mad.extend([0; 2]);
+        mad.extend(modifier.to_be_bytes());
+        if class == Class::Subnet {
+            // No M_Key, and the permissive LID at both ends of the route.
+            mad.extend([0; 8]);
+            mad.extend([0xff; 8]);
+        }
+        mad.resize(class.data_offset(), 0);
+        if let Query::PortStatus { port, vls } = self.query {
+            mad.extend([port, 0, 0, 0]);
+            mad.extend(vls.0.to_be_bytes());
+            // The kernel takes no MAD under 36 bytes.
+            mad.extend([0; 8]);
+        }
+        mad
+    }
+
+    /// The data of `reply`, if that is a good answer to this very request.
+    pub fn data_of<'a>(&self, reply: &'a [u8]) -> Result<&'a [u8], Failure> {
+        let class = self.query.class();
+        let (name, attribute, _) = self.query.attribute();
+        let header = Fields::new(reply, HEADER_BYTES, name)?;
+        let envelope = [OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, GET_RESPONSE];
+        // The kernel keeps the upper half of the transaction ID for itself.
+        if !reply.starts_with(&envelope)
+            || header.u32(12) != self.transaction
+            || header.u16(16) != attribute
+        {
+            return Err(Failure::malformed(format!("{name} got the reply to another query")));
+        }
+        // A directed route sets the top bit on its way back.
+        let status = header.u16(4) & if class == Class::Subnet { 0x7fff } else { 0xffff };
+        if status != 0 {
+            let message = format!("{name} was refused with status {status:#06x}");
+            return Err(Failure::new(Reason::Refused(status), message));
+        }
+        Ok(reply.get(class.data_offset()..).unwrap_or_default())
+    }
+}
