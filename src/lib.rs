@@ -2,3 +2,5 @@
 
 pub mod decode;
 pub mod model;
+pub mod source;
+pub mod system;

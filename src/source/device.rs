@@ -1,0 +1,70 @@
+//! An adapter that discovery has found, and one port of it.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Directory, Environment};
+use crate::model::{Generation, Guid};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Device {
+    pub name: String,
+    /// Its directory in `class/infiniband`.
+    pub path: PathBuf,
+    /// Changes when the driver is reloaded, which also clears every counter.
+    pub inode: u64,
+    pub generation: Generation,
+    pub driver: Option<String>,
+    pub guid: Option<Guid>,
+    pub ports: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub struct DevicePort {
+    pub environment: Arc<Environment>,
+    pub device: Arc<Device>,
+    pub number: u8,
+}
+
+impl Device {
+    pub fn ports(
+        self: &Arc<Self>,
+        environment: &Arc<Environment>,
+    ) -> impl Iterator<Item = DevicePort> {
+        self.ports.iter().map(|&number| DevicePort {
+            environment: Arc::clone(environment),
+            device: Arc::clone(self),
+            number,
+        })
+    }
+}
+
+impl DevicePort {
+    /// A directory below the port's own, or that itself for `""`.
+    pub(super) fn directory(&self, name: &str) -> Directory {
+        let path = self.device.path.join(format!("ports/{}/{name}", self.number));
+        self.environment.directory(path)
+    }
+
+    pub fn read_note(&self, topic: &str) -> Option<String> {
+        self.environment.notes.read(&self.note_name(topic))
+    }
+
+    pub fn write_note(&self, topic: &str, text: &str) {
+        self.environment.notes.write(&self.note_name(topic), text);
+    }
+
+    /// Goes by GUID, so that a note follows its port through a rename or a reload.
+    pub(super) fn note_name(&self, topic: &str) -> String {
+        let owner =
+            self.device.guid.map_or_else(|| self.device.name.clone(), |guid| guid.to_string());
+        format!("{topic}-{owner}-{}", self.number)
+    }
+}
+
+impl fmt::Display for DevicePort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} port {}", self.device.name, self.number)
+    }
+}

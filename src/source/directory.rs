@@ -1,0 +1,55 @@
+//! Reads and parses the files of one directory, with failures that name the file.
+
+use std::path::PathBuf;
+
+use crate::decode::printable;
+use crate::model::Failure;
+use crate::system::Folder;
+
+/// sysfs shows one page at most.
+const LARGEST_FILE: usize = 4096;
+const QUOTED_CHARACTERS: usize = 40;
+
+pub struct Directory {
+    folder: Box<dyn Folder>,
+    path: PathBuf,
+}
+
+impl Directory {
+    pub fn new(folder: Box<dyn Folder>, path: PathBuf) -> Self {
+        Self { folder, path }
+    }
+
+    /// Begins a round of reads.
+    pub fn visit(&mut self) -> Result<&mut Self, Failure> {
+        match self.folder.visit() {
+            Ok(()) => Ok(self),
+            Err(error) => Err(Failure::io(self.shown(""), &error)),
+        }
+    }
+
+    pub fn has(&mut self, name: &str) -> bool {
+        self.folder.has(name)
+    }
+
+    pub fn read<T>(
+        &mut self,
+        name: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, Failure> {
+        let mut buffer = [0; LARGEST_FILE];
+        let length = self
+            .folder
+            .read(name, &mut buffer)
+            .map_err(|error| Failure::io(self.shown(name), &error))?;
+        let text = String::from_utf8_lossy(&buffer[..length]);
+        parse(text.trim()).ok_or_else(|| {
+            let start: String = text.trim().chars().take(QUOTED_CHARACTERS).collect();
+            Failure::malformed(format!("{}: no value in {start:?}", self.shown(name)))
+        })
+    }
+
+    fn shown(&self, name: &str) -> String {
+        printable(&self.path.join(name).to_string_lossy())
+    }
+}

@@ -1,0 +1,75 @@
+//! Finds the Omni-Path adapters among the RDMA devices.
+//!
+//! All that this reads is in the kernel's memory. It never calls into a driver, so it cannot hang.
+
+use std::path::{Path, PathBuf};
+
+use super::{Device, Environment};
+use crate::decode::{printable, sysfs};
+use crate::model::{Failure, Generation};
+use crate::system::Entry;
+
+const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
+const INTEL: u16 = 0x8086;
+const CORNELIS: u16 = 0x434e;
+
+/// A PCI function's vendor and device.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct PciId(u16, u16);
+
+impl PciId {
+    pub fn read(environment: &Environment, function: &Path) -> Option<Self> {
+        let mut files = environment.visit(function.to_owned()).ok()?;
+        let mut id = |name| files.read(name, sysfs::hexadecimal).ok();
+        Some(Self(id("vendor")?, id("device")?))
+    }
+
+    pub fn is_omni_path(self) -> bool {
+        matches!(self, Self(INTEL, 0x24f0 | 0x24f1) | Self(CORNELIS, 0x0001))
+    }
+}
+
+/// Every RDMA device, of whatever make, in the order of their names.
+pub fn rdma_devices(environment: &Environment) -> Result<Vec<Entry>, Failure> {
+    environment.list(&class(environment))
+}
+
+pub fn adapters(environment: &Environment, entries: &[Entry]) -> Vec<Device> {
+    entries.iter().filter_map(|entry| probe(environment, entry)).collect()
+}
+
+fn class(environment: &Environment) -> PathBuf {
+    environment.sysfs.join("class/infiniband")
+}
+
+fn probe(environment: &Environment, entry: &Entry) -> Option<Device> {
+    let name = printable(&entry.name.to_string_lossy());
+    let path = class(environment).join(&entry.name);
+    let driver = environment.link_name(&path.join("device/driver"));
+    let pci_id = PciId::read(environment, &path.join("device"));
+    let is_ours = match (&driver, pci_id) {
+        // udev renames adapters, so a name counts only in a tree that offers nothing better.
+        (None, None) => name.starts_with("hfi1_"),
+        _ => {
+            driver.as_deref().is_some_and(|driver| DRIVERS.contains(&driver))
+                || pci_id.is_some_and(PciId::is_omni_path)
+        }
+    };
+    if !is_ours {
+        return None;
+    }
+    let generation = match pci_id {
+        Some(PciId(CORNELIS, _)) => Generation::Cn5000,
+        _ => Generation::Opa100,
+    };
+    let guid = environment
+        .visit(path.clone())
+        .and_then(|mut files| files.read("node_guid", sysfs::guid))
+        .ok();
+    let entries = environment.list(&path.join("ports")).unwrap_or_default();
+    let mut ports: Vec<u8> =
+        entries.iter().filter_map(|port| port.name.to_str()?.parse().ok()).collect();
+    ports.sort_unstable();
+    ports.dedup();
+    Some(Device { name, path, inode: entry.inode, generation, driver, guid, ports })
+}

@@ -1,0 +1,90 @@
+//! Reads values from a [`Machine`]. Any read here may block, and none knows of Prometheus.
+
+pub mod agent;
+pub mod cable;
+pub mod device;
+pub mod diagnostics;
+mod directory;
+pub mod discovery;
+pub mod driverless;
+pub mod identity;
+pub mod ipoib;
+pub mod link;
+pub mod mad;
+pub mod memlock;
+pub mod opapmaquery;
+pub mod pcie;
+mod registers;
+pub mod sysfs;
+pub mod usage;
+pub mod vl;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use device::{Device, DevicePort};
+use directory::Directory;
+
+use crate::model::{Counters, Failure, Faults};
+use crate::system::{Entry, Machine, Notes};
+
+/// A machine, and where things are on it.
+pub struct Environment {
+    pub machine: Arc<dyn Machine>,
+    pub sysfs: PathBuf,
+    pub procfs: PathBuf,
+    pub dev: PathBuf,
+    pub notes: Notes,
+}
+
+impl Environment {
+    /// With the usual paths, and notes that end with the process.
+    pub fn new(machine: Arc<dyn Machine>) -> Self {
+        let (sysfs, procfs, dev) = ("/sys".into(), "/proc".into(), "/dev".into());
+        Self { machine, sysfs, procfs, dev, notes: Notes::default() }
+    }
+
+    fn directory(&self, path: PathBuf) -> Directory {
+        Directory::new(self.machine.folder(&path), path)
+    }
+
+    /// For a directory that is read once.
+    fn visit(&self, path: PathBuf) -> Result<Directory, Failure> {
+        let mut directory = self.directory(path);
+        directory.visit()?;
+        Ok(directory)
+    }
+
+    /// A directory that is not there has no entries.
+    fn list(&self, path: &Path) -> Result<Vec<Entry>, Failure> {
+        match self.machine.list(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+            result => result.map_err(|error| Failure::io(path.display(), &error)),
+        }
+    }
+
+    /// The last part of the path that a link leads to.
+    fn link_name(&self, path: &Path) -> Option<String> {
+        let target = self.machine.read_link(path).ok()?;
+        Some(crate::decode::printable(&target.file_name()?.to_string_lossy()))
+    }
+}
+
+/// How much of the counters is wanted. A source for which all costs no more may give all.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Link-downs and the errors that link-up wipes.
+    Poll,
+    Scrape,
+}
+
+/// One of the three ways to a port's counters.
+pub trait CounterSource: Send {
+    fn read(
+        &mut self,
+        depth: Depth,
+        timeout: Duration,
+        faults: &mut Faults,
+    ) -> Result<Counters, Failure>;
+}

@@ -1,0 +1,129 @@
+//! Counters from the vendor's `opapmaquery`.
+//!
+//! The tool takes an adapter by its position among those that answer a probe, and its report
+//! names none. One mute adapter would give us the next one's counters, so wherever there could
+//! be a next one, a report is used only with proof of whose it is.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::agent::{Agent, check_unprotected};
+use super::{CounterSource, Depth, DevicePort, discovery};
+use crate::decode::{opapmaquery, printable};
+use crate::model::{CounterId, Counters, Failure, Faults, Reason};
+
+const QUOTED_CHARACTERS: usize = 200;
+
+pub struct Opapmaquery {
+    port: DevicePort,
+    deadline: Instant,
+}
+
+impl Opapmaquery {
+    pub fn new(port: &DevicePort) -> Self {
+        Self { port: port.clone(), deadline: Instant::now() }
+    }
+
+    fn own_report(&self) -> Result<String, Failure> {
+        let environment = &self.port.environment;
+        let entries = discovery::rdma_devices(environment)?;
+        let adapters: Vec<_> =
+            discovery::adapters(environment, &entries).into_iter().map(Arc::new).collect();
+        // The tool probes every adapter, and each protected one would send a trap.
+        let ports = || adapters.iter().flat_map(|adapter| adapter.ports(environment));
+        ports().try_for_each(|port| check_unprotected(&port))?;
+        let index = adapters.iter().position(|adapter| adapter.path == self.port.device.path);
+        let position = index.ok_or_else(unproven)? + 1;
+
+        let report = match entries.len() {
+            1 => self.run(position, false),
+            _ => self.search(position, adapters.len()),
+        };
+        if report.as_ref().is_err_and(|failure| failure.reason == Reason::Failed) {
+            // The tool's errors do not tell M_Key protection from any other cause; one Get does.
+            for port in ports() {
+                Agent::new(&port).port_info().ok();
+            }
+            ports().try_for_each(|port| check_unprotected(&port))?;
+        }
+        if discovery::rdma_devices(environment)? == entries { report } else { Err(unproven()) }
+    }
+
+    /// Each mute adapter before ours moves it up a place.
+    fn search(&self, position: usize, adapters: usize) -> Result<String, Failure> {
+        let mut first_failure = None;
+        for candidate in (1..=position).rev() {
+            match self.run(candidate, true) {
+                Ok(output) => match opapmaquery::traced_adapter(&output) {
+                    Some(name) if printable(name) == self.port.device.name => return Ok(output),
+                    Some(_) => {}
+                    None if candidate == adapters => return Ok(output),
+                    None if candidate == position => {
+                        return self.while_all_answer(position, adapters);
+                    }
+                    None => break,
+                },
+                Err(failure) => _ = first_failure.get_or_insert(failure),
+            }
+        }
+        Err(first_failure.unwrap_or_else(unproven))
+    }
+
+    /// For a release whose trace names no adapter: the last position exists only if none is mute.
+    fn while_all_answer(&self, position: usize, adapters: usize) -> Result<String, Failure> {
+        self.run(adapters, false)?;
+        let report = self.run(position, false)?;
+        self.run(adapters, false)?;
+        Ok(report)
+    }
+
+    fn run(&self, position: usize, trace: bool) -> Result<String, Failure> {
+        let (adapter, port) = (position.to_string(), self.port.number.to_string());
+        let mut arguments =
+            vec!["-h", &adapter, "-p", &port, "-o", "getportstatus", "-w", "0x80ff"];
+        if trace {
+            arguments.extend(["-v"; 3]);
+        }
+        let timeout = self.deadline.saturating_duration_since(Instant::now());
+        let output = self.port.environment.machine.opapmaquery(&arguments, timeout);
+        let output = output.map_err(|error| Failure::io("opapmaquery", &error))?;
+        // A warning on standard error, such as that the port is not Active, is no failure.
+        if output.status.success() {
+            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let last_line: String = complaint
+            .trim()
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .chars()
+            .take(QUOTED_CHARACTERS)
+            .collect();
+        let message =
+            format!("opapmaquery ended with {}: {}", output.status, printable(&last_line));
+        Err(Failure::new(Reason::Failed, message))
+    }
+}
+
+impl CounterSource for Opapmaquery {
+    fn read(
+        &mut self,
+        _: Depth,
+        timeout: Duration,
+        faults: &mut Faults,
+    ) -> Result<Counters, Failure> {
+        self.deadline = Instant::now() + timeout;
+        let counters = opapmaquery::parse(&self.own_report()?, self.port.number)?;
+        if let Some(id) = CounterId::all().find(|&id| counters.port[id].is_none()) {
+            faults
+                .0
+                .push(Failure::malformed(format!("opapmaquery gave no value for {}", id.label)));
+        }
+        Ok(counters)
+    }
+}
+
+fn unproven() -> Failure {
+    Failure::new(Reason::Failed, "opapmaquery gave no report that is surely this adapter's")
+}

@@ -1,0 +1,133 @@
+//! Counters from sysfs, which needs no privileges: `hw_counters`, or else `counters/`.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use super::registers::Registers;
+use super::{CounterSource, Depth, DevicePort, Directory};
+use crate::decode::sysfs;
+use crate::model::counter_table::{UNCAPPED, Unit};
+use crate::model::{CounterId, Counters, Counts, Failure, Faults, VlSet};
+use crate::system::QUERY_TIMEOUT;
+
+/// Exact on four lanes at full speed. The driver scales it up for a narrower link.
+const FLIT_TIMES_PER_CYCLE: u64 = 2;
+
+type VlFiles = (u8, Vec<(CounterId, String)>);
+
+static VL_FILES: LazyLock<Vec<VlFiles>> = LazyLock::new(|| {
+    let file = |id: CounterId, vl: u8| Some((id, id.per_vl?.1.replace('#', &vl.to_string())));
+    let files = |vl| (vl, CounterId::all().filter_map(|id| file(id, vl)).collect());
+    VlSet::ALL.iter().map(files).collect()
+});
+
+pub struct Sysfs {
+    registers: Registers,
+    standard: Directory,
+    /// Going from `hw_counters` to the capped `counters/` would look like a clear.
+    has_had_registers: bool,
+}
+
+impl Sysfs {
+    pub fn new(port: &DevicePort) -> Self {
+        Self {
+            registers: Registers::new(port),
+            standard: port.directory("counters"),
+            has_had_registers: false,
+        }
+    }
+
+    fn read_sum(&mut self, id: CounterId, files: &[&str], faults: &mut Faults) -> Option<u64> {
+        let mut sum = 0_u64;
+        for file in files {
+            sum = sum.checked_add(faults.required(self.registers.read(file))?)?;
+        }
+        sum.checked_mul(if id.unit == Unit::FlitTimes { FLIT_TIMES_PER_CYCLE } else { 1 })
+    }
+
+    fn read_vls(&mut self, faults: &mut Faults) -> Vec<(u8, Counts)> {
+        let mut vls = Vec::new();
+        for (vl, files) in VL_FILES.iter() {
+            if !files.iter().any(|(_, file)| self.registers.has(file)) {
+                continue;
+            }
+            let mut counts = Counts::default();
+            for (id, file) in files {
+                if self.registers.should_have(file) {
+                    counts[*id] = self.read_sum(*id, &[file], faults);
+                }
+            }
+            vls.push((*vl, counts));
+        }
+        vls
+    }
+
+    fn read_standard(
+        &mut self,
+        ids: &[CounterId],
+        counters: &mut Counters,
+        faults: &mut Faults,
+    ) -> Result<(), Failure> {
+        let files = self.standard.visit()?;
+        for &id in ids {
+            let Some((file, cap)) = id.standard_file else { continue };
+            let asked = Instant::now();
+            let count = files.read(file, sysfs::count);
+            // Older kernels have no multicast files.
+            let count = if file.starts_with("multicast") {
+                faults.optional(count)
+            } else {
+                faults.required(count)
+            };
+            counters.set(id, count, cap);
+            counters.unlike_port_status[id] = cap != UNCAPPED;
+            // Each read is a query to firmware. If that is silent, the rest would wait as long.
+            if count.is_none() && asked.elapsed() > QUERY_TIMEOUT / 2 {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl CounterSource for Sysfs {
+    fn read(
+        &mut self,
+        depth: Depth,
+        _: Duration,
+        faults: &mut Faults,
+    ) -> Result<Counters, Failure> {
+        match self.registers.visit() {
+            Ok(()) => self.has_had_registers = true,
+            Err(failure) if self.has_had_registers => return Err(failure),
+            Err(_) => {}
+        }
+        let link_was_up = self.registers.link_is_up();
+        let is_polled = |id: CounterId| id.wiped_at_link_up || id == CounterId::LINK_DOWNED;
+        let wanted = CounterId::all().filter(|&id| depth == Depth::Scrape || is_polled(id));
+
+        let mut counters = Counters::default();
+        let mut elsewhere = Vec::new();
+        for id in wanted.filter(|id| link_was_up || !id.needs_link) {
+            if self.has_had_registers && self.registers.should_have(id.registers[0]) {
+                counters.port[id] = self.read_sum(id, id.registers, faults);
+                counters.unlike_port_status[id] = id.sources_disagree;
+            } else {
+                elsewhere.push(id);
+            }
+        }
+        if self.has_had_registers && depth == Depth::Scrape {
+            counters.vls = self.read_vls(faults);
+        }
+        if !elsewhere.is_empty() {
+            match self.read_standard(&elsewhere, &mut counters, faults) {
+                Err(failure) if !self.has_had_registers => return Err(failure),
+                result => _ = faults.required(result),
+            }
+        }
+        if !self.registers.link_is_up() {
+            counters.withhold(|id| id.needs_link);
+        }
+        Ok(counters)
+    }
+}

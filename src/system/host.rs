@@ -1,0 +1,56 @@
+//! The machine that we run on.
+
+use std::os::unix::fs::DirEntryExt;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use std::time::Duration;
+use std::{env, fs, io};
+
+use super::folder::OpenFiles;
+use super::{Entry, Folder, Machine, subprocess, umad};
+use crate::decode::mad::Request;
+
+#[derive(Debug, Default)]
+pub struct Host {
+    /// Where the vendor's tool is, if not in `PATH` or `/usr/sbin`.
+    pub opapmaquery: Option<PathBuf>,
+}
+
+impl Machine for Host {
+    fn list(&self, path: &Path) -> io::Result<Vec<Entry>> {
+        let entry = |entry: fs::DirEntry| Entry { name: entry.file_name(), inode: entry.ino() };
+        let entries = fs::read_dir(path)?.map(|result| result.map(entry));
+        let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
+        entries.sort_unstable();
+        Ok(entries)
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::read_link(path)
+    }
+
+    fn folder(&self, path: &Path) -> Box<dyn Folder> {
+        Box::new(OpenFiles::new(path))
+    }
+
+    fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>> {
+        umad::exchange(umad, request)
+    }
+
+    fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output> {
+        // It is a link to `opasmaquery` that acts by the name it is called, so it stays unresolved.
+        let program = self.opapmaquery.clone().or_else(|| find_program("opapmaquery"));
+        let absent = || io::Error::new(io::ErrorKind::NotFound, "not in PATH or /usr/sbin");
+        let program = program.ok_or_else(absent)?;
+        subprocess::run(&program, arguments, timeout).map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {error}", program.display()))
+        })
+    }
+}
+
+fn find_program(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let directories = env::split_paths(&path).chain(["/usr/sbin".into()]);
+    let absolute = directories.filter(|directory| directory.is_absolute());
+    absolute.map(|directory| directory.join(name)).find(|file| file.is_file())
+}

@@ -1,0 +1,64 @@
+//! All that the sources need from an operating system. [`Host`] is the real one.
+
+mod folder;
+mod host;
+mod notes;
+mod subprocess;
+mod umad;
+
+use std::ffi::OsString;
+use std::fs::OpenOptions;
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use std::time::Duration;
+
+use rustix::fs::OFlags;
+
+pub use host::Host;
+pub use notes::{Notes, write_atomically};
+
+use crate::decode::mad::Request;
+
+/// How long a query may take. It is the vendor's figure.
+pub const QUERY_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub trait Machine: Send + Sync {
+    /// The entries of a directory, sorted by name.
+    fn list(&self, path: &Path) -> io::Result<Vec<Entry>>;
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// Touches nothing until [`Folder::visit`].
+    fn folder(&self, path: &Path) -> Box<dyn Folder>;
+
+    /// Sends one request through a umad device, and gives the MAD that came back.
+    fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>>;
+
+    fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entry {
+    pub name: OsString,
+    /// Tells an entry from an earlier one of the same name, as after a driver reload.
+    pub inode: u64,
+}
+
+/// A directory of small files that are read again and again.
+pub trait Folder: Send {
+    /// Begins a round of reads. Fails if the directory is not there.
+    fn visit(&mut self) -> io::Result<()>;
+
+    /// Whether the file exists. This does not read it.
+    fn has(&mut self, name: &str) -> bool;
+
+    fn read(&mut self, name: &str, buffer: &mut [u8]) -> io::Result<usize>;
+}
+
+fn without_blocking() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).custom_flags(OFlags::NONBLOCK.bits().cast_signed());
+    options
+}

@@ -1,0 +1,77 @@
+//! One exchange on `/dev/infiniband/umadN`, after `ib_user_mad.h`. This holds our only `unsafe`.
+//!
+//! The device is opened anew for each request. Holding it would pin `ib_umad` against unloading,
+//! and this way no late reply is left over for a later request to find.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::ioctl::{Opcode, Updater, ioctl, opcode};
+
+use super::{QUERY_TIMEOUT, without_blocking};
+use crate::decode::mad::Request;
+
+const HEADER_BYTES: usize = 64;
+const LARGEST_MAD: usize = 2048;
+const GENERAL_SERVICES_Q_KEY: u32 = 0x8001_0000;
+const REGISTER_AGENT2: Opcode = opcode::read_write::<Registration>(0x1b, 4);
+
+/// `struct ib_user_mad_reg_req2`. With no class and no methods, an agent gets only the replies
+/// to its own requests, and takes nothing from a Fabric Manager on the same node.
+#[repr(C)]
+#[derive(Default)]
+struct Registration {
+    agent: u32,
+    queue_pair: u32,
+    class_and_methods: [u64; 4],
+}
+
+pub fn exchange(path: &Path, request: &Request) -> io::Result<Vec<u8>> {
+    // A blocked read would not even return when the adapter goes away.
+    let mut umad = without_blocking().write(true).open(path)?;
+    // EINVAL is how the port refuses a key, so it must come from the write alone.
+    let agent = register(&umad, request.query.class().queue_pair()).map_err(io::Error::other)?;
+    umad.write_all(&[&header(agent, request)[..], &request.to_bytes()].concat())?;
+    receive(&mut umad)
+}
+
+#[expect(unsafe_code, reason = "there is no other way to register an agent")]
+fn register(umad: &File, queue_pair: u32) -> io::Result<u32> {
+    let mut registration = Registration { queue_pair, ..Registration::default() };
+    // SAFETY: this ioctl reads the 40 bytes of a `Registration` and writes back its first field.
+    unsafe { ioctl(umad, Updater::<REGISTER_AGENT2, _>::new(&mut registration)) }?;
+    Ok(registration.agent)
+}
+
+/// `struct ib_user_mad_hdr`: addresses are big-endian and the rest is in host order.
+fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
+    let mut header = [0; HEADER_BYTES];
+    header[0..4].copy_from_slice(&agent.to_ne_bytes());
+    header[8..12].copy_from_slice(&(QUERY_TIMEOUT.as_millis() as u32).to_ne_bytes());
+    header[20..24].copy_from_slice(&request.query.class().queue_pair().to_be_bytes());
+    header[24..28].copy_from_slice(&GENERAL_SERVICES_Q_KEY.to_be_bytes());
+    header[28..30].copy_from_slice(&request.route.lid.to_be_bytes());
+    header[30] = request.route.service_level;
+    header[56..58].copy_from_slice(&request.route.p_key_index.to_ne_bytes());
+    header
+}
+
+fn receive(umad: &mut File) -> io::Result<Vec<u8>> {
+    // Some failures produce no message at all, not even the kernel's notice of a timeout.
+    let timeout = Timespec::try_from(QUERY_TIMEOUT).map_err(io::Error::other)?;
+    let no_reply = || io::Error::new(io::ErrorKind::TimedOut, "no reply");
+    if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(umad, PollFlags::IN)], Some(&timeout)))?
+        == 0
+    {
+        return Err(no_reply());
+    }
+    let mut message = [0; HEADER_BYTES + LARGEST_MAD];
+    let length = umad.read(&mut message).map_err(io::Error::other)?;
+    let status = &message[4..8];
+    match message.get(HEADER_BYTES..length) {
+        Some(mad) if status == [0; 4] => Ok(mad.to_vec()),
+        _ => Err(no_reply()),
+    }
+}
