@@ -2,5 +2,6 @@
 
 pub mod decode;
 pub mod model;
+pub mod simulator;
 pub mod source;
 pub mod system;

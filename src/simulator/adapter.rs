@@ -1,0 +1,63 @@
+//! A simulated adapter.
+
+use super::SimulatedPort;
+use crate::model::Generation;
+
+#[derive(Debug, Clone)]
+pub struct SimulatedAdapter {
+    pub name: String,
+    pub generation: Generation,
+    pub guid: u64,
+    pub pci_address: String,
+    pub firmware_version: String,
+    pub driver_version: String,
+    pub node_description: String,
+    pub celsius: f64,
+    pub free_contexts: u32,
+    pub pcie_gigatransfers: f64,
+    pub pcie_lanes: u8,
+    pub ipoib_is_up: bool,
+    pub ipoib_mode: String,
+    pub ipoib_mtu: u32,
+    /// Without them there is only `counters/`.
+    pub has_hw_counters: bool,
+    /// Raising it makes the adapter a new one of the same name.
+    pub driver_loads: u64,
+    pub ports: Vec<SimulatedPort>,
+}
+
+impl SimulatedAdapter {
+    pub fn new(unit: u8) -> Self {
+        Self {
+            name: format!("hfi1_{unit}"),
+            generation: Generation::Opa100,
+            guid: 0x0011_7501_01de_0000 + u64::from(unit),
+            pci_address: format!("0000:{:02x}:00.0", 0x18 + unit),
+            firmware_version: "1.27.0".to_owned(),
+            driver_version: "10.14.0.0".to_owned(),
+            node_description: format!("simulated hfi1_{unit}"),
+            celsius: 52.25,
+            free_contexts: 48,
+            pcie_gigatransfers: 8.0,
+            pcie_lanes: 16,
+            ipoib_is_up: true,
+            ipoib_mode: "connected".to_owned(),
+            ipoib_mtu: 65520,
+            has_hw_counters: true,
+            driver_loads: 1,
+            ports: vec![SimulatedPort::new(unit)],
+        }
+    }
+
+    /// With its first port uncabled, as is common.
+    pub fn cn5000(unit: u8) -> Self {
+        let cabled = SimulatedPort {
+            number: 2,
+            speed_mask: 0x8,
+            enabled_speed_mask: 0xa,
+            ..SimulatedPort::new(unit)
+        };
+        let ports = vec![SimulatedPort::uncabled(unit), cabled];
+        Self { generation: Generation::Cn5000, ports, ..Self::new(unit) }
+    }
+}

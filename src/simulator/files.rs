@@ -1,0 +1,300 @@
+//! A simulated node's `/sys` and `/proc`.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+
+use super::{SimulatedAdapter, SimulatedNode, SimulatedPort};
+use crate::model::counter_table::Unit;
+use crate::model::diagnostic_table::DIAGNOSTICS;
+use crate::model::{CounterId, Generation, Limit, MANAGEMENT_VL, PerCounter, PhysicalState};
+
+const HOST_BRIDGE: &str = "0000:00:00.0";
+
+#[derive(Debug, Clone)]
+pub enum Item {
+    File(String),
+    Directory,
+    Link(String),
+}
+
+#[derive(Default)]
+struct Listing(BTreeMap<String, Item>);
+
+impl Listing {
+    fn file(mut self, name: impl Display, content: impl Display) -> Self {
+        self.0.insert(name.to_string(), Item::File(content.to_string()));
+        self
+    }
+
+    fn files<N: Display, C: Display>(self, files: impl IntoIterator<Item = (N, C)>) -> Self {
+        files.into_iter().fold(self, |listing, (name, content)| listing.file(name, content))
+    }
+
+    fn link(mut self, name: &str, target: impl Display) -> Self {
+        self.0.insert(name.to_owned(), Item::Link(target.to_string()));
+        self
+    }
+}
+
+fn directories(names: impl IntoIterator<Item = impl Display>) -> Listing {
+    Listing(names.into_iter().map(|name| (name.to_string(), Item::Directory)).collect())
+}
+
+fn files<N: Display, C: Display>(files: impl IntoIterator<Item = (N, C)>) -> Listing {
+    Listing::default().files(files)
+}
+
+pub fn umads(
+    node: &SimulatedNode,
+) -> impl Iterator<Item = (String, &SimulatedAdapter, &SimulatedPort)> {
+    let ports = node
+        .adapters
+        .iter()
+        .flat_map(|adapter| adapter.ports.iter().map(move |port| (adapter, port)));
+    ports.enumerate().map(|(index, (adapter, port))| (format!("umad{index}"), adapter, port))
+}
+
+pub fn directory(node: &SimulatedNode, path: &Path) -> Option<BTreeMap<String, Item>> {
+    let parts: Vec<_> = path.to_str()?.split('/').filter(|part| !part.is_empty()).collect();
+    let listing = match parts[..] {
+        [] => directories(["proc", "sys"]),
+        ["proc"] => directories(node.slurmd_memlock.map(|_| 1234)),
+        ["proc", "1234"] => slurmd(node.slurmd_memlock?),
+        ["sys", ref rest @ ..] => sysfs(node, rest)?,
+        _ => return None,
+    };
+    Some(listing.0)
+}
+
+fn slurmd(memlock: Limit) -> Listing {
+    let resources = [
+        "cpu time",
+        "file size",
+        "data size",
+        "stack size",
+        "core file size",
+        "resident set",
+        "processes",
+        "open files",
+        "address space",
+        "file locks",
+        "pending signals",
+        "msgqueue size",
+        "nice priority",
+        "realtime priority",
+        "realtime timeout",
+    ];
+    let soft = match memlock {
+        Limit::Bytes(bytes) => bytes.to_string(),
+        Limit::Unlimited => "unlimited".to_owned(),
+    };
+    let others = resources.map(|name| {
+        format!(
+            "Max {name} unlimited unlimited {}\n",
+            if name.ends_with("priority") { "" } else { "units" }
+        )
+    });
+    let limits = format!(
+        "Limit Soft Limit Hard Limit Units\n{}Max locked memory {soft} unlimited bytes",
+        others.concat()
+    );
+    files([("comm", "slurmd"), ("status", "Uid:\t0\t0\t0\t0"), ("limits", &limits)])
+}
+
+fn sysfs(node: &SimulatedNode, path: &[&str]) -> Option<Listing> {
+    let adapters = || node.adapters.iter();
+    Some(match *path {
+        [] => directories(["bus", "class", "module"]),
+        ["bus"] => directories(["pci"]),
+        ["bus", "pci"] => directories(["devices"]),
+        ["bus", "pci", "devices"] => directories(
+            adapters()
+                .map(|it| &it.pci_address)
+                .chain(&node.driverless)
+                .map(String::as_str)
+                .chain([HOST_BRIDGE]),
+        ),
+        ["bus", "pci", "devices", HOST_BRIDGE] => {
+            files([("vendor", "0x8086"), ("device", "0x2020")])
+        }
+        ["bus", "pci", "devices", address] if node.driverless.iter().any(|it| it == address) => {
+            pci_id(Generation::Opa100)
+        }
+        ["bus", "pci", "devices", address, ref rest @ ..] => {
+            pci_function(adapters().find(|it| it.pci_address == address)?, rest)?
+        }
+        ["class"] => directories(["infiniband", "infiniband_mad"]),
+        ["class", "infiniband"] => directories(adapters().map(|it| &it.name)),
+        ["class", "infiniband", name, ref rest @ ..] => {
+            adapter(adapters().find(|it| it.name == name)?, rest)?
+        }
+        ["class", "infiniband_mad"] => directories(umads(node).map(|(name, ..)| name)),
+        ["class", "infiniband_mad", name] => {
+            let (_, adapter, port) = umads(node).find(|(umad, ..)| umad == name)?;
+            files([("ibdev", &adapter.name)]).file("port", port.number)
+        }
+        ["module"] => directories(["hfi1"]),
+        ["module", "hfi1"] => files([("version", &adapters().next()?.driver_version)]),
+        _ => return None,
+    })
+}
+
+fn pci_id(generation: Generation) -> Listing {
+    match generation {
+        Generation::Opa100 => files([("vendor", "0x8086"), ("device", "0x24f0")]),
+        Generation::Cn5000 => files([("vendor", "0x434e"), ("device", "0x0001")]),
+    }
+}
+
+fn pci_function(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
+    Some(match *path {
+        [] => {
+            let mut listing = pci_id(adapter.generation)
+                .link("driver", "../../drivers/hfi1")
+                .file("current_link_speed", format!("{:.1} GT/s PCIe", adapter.pcie_gigatransfers))
+                .file("current_link_width", adapter.pcie_lanes)
+                .files([
+                    ("max_link_speed", "8.0 GT/s PCIe"),
+                    ("max_link_width", "16"),
+                    ("numa_node", "0"),
+                ])
+                .file("aer_dev_correctable", "BadTLP 0\nTOTAL_ERR_COR 0")
+                .file("aer_dev_nonfatal", "DLP 0\nTOTAL_ERR_NONFATAL 0")
+                .file("aer_dev_fatal", "DLP 0\nTOTAL_ERR_FATAL 0");
+            listing.0.extend(directories(["net"]).0);
+            listing
+        }
+        ["net"] => directories([adapter.name.replace("hfi1_", "ib")]),
+        ["net", _] => files([("type", "32"), ("mode", &adapter.ipoib_mode)])
+            .file("dev_port", adapter.ports.last()?.number - 1)
+            .file("operstate", if adapter.ipoib_is_up { "up" } else { "down" })
+            .file("mtu", adapter.ipoib_mtu),
+        _ => return None,
+    })
+}
+
+fn adapter(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
+    Some(match *path {
+        [] => directories(
+            adapter.has_hw_counters.then_some("hw_counters").into_iter().chain(["ports"]),
+        )
+        .link("device", format!("../../../bus/pci/devices/{}", adapter.pci_address))
+        .files([
+            ("board_id", "Simulated Omni-Path adapter"),
+            ("hw_rev", "11"),
+            ("nctxts", "48"),
+            ("node_type", "1: CA"),
+        ])
+        .files([("fw_ver", &adapter.firmware_version), ("node_desc", &adapter.node_description)])
+        .file("node_guid", colon_groups(adapter.guid))
+        .file("serial", format!("{:#010x}", adapter.guid & 0xff_ffff))
+        .file("nfreectxts", adapter.free_contexts)
+        .file(
+            "tempsense",
+            match adapter.generation {
+                Generation::Opa100 => format!("{:.2} 0.00 105.00 105.00 0 0 0", adapter.celsius),
+                Generation::Cn5000 => {
+                    format!("ASIC {:.3}\nQSFP1 none\nQSFP2 38.000", adapter.celsius)
+                }
+            },
+        ),
+        ["device", ref rest @ ..] => pci_function(adapter, rest)?,
+        ["hw_counters"] if adapter.has_hw_counters => {
+            registers(adapter, adapter.ports.first()?, true)
+        }
+        ["ports"] => directories(adapter.ports.iter().map(|port| port.number)),
+        ["ports", number, ref rest @ ..] => {
+            port(adapter, adapter.ports.iter().find(|it| it.number.to_string() == number)?, rest)?
+        }
+        _ => return None,
+    })
+}
+
+fn port(adapter: &SimulatedAdapter, port: &SimulatedPort, path: &[&str]) -> Option<Listing> {
+    let mapped = |index: u8| (index, if index < port.data_vls { index } else { MANAGEMENT_VL });
+    Some(match *path {
+        [] => {
+            let lanes = if port.state.is_up() && port.trained_lanes < 4 { 1 } else { 4 };
+            let gigabits = f64::from(port.speed_mask * lanes) * 12.5;
+            let always = ["counters", "gids", "pkeys", "sc2vl", "sl2sc", "vl2mtu"];
+            directories(adapter.has_hw_counters.then_some("hw_counters").into_iter().chain(always))
+                .file("state", format!("{}: {}", port.state.0, port.state.name().to_uppercase()))
+                .file(
+                    "phys_state",
+                    format!("{}: {}", port.physical_state.0, port.physical_state.name()),
+                )
+                .file("rate", format!("{gigabits} Gb/sec ({lanes}X EDR)"))
+                .files([
+                    ("lid", format!("{:#x}", port.lid)),
+                    ("sm_lid", format!("{:#x}", port.sm_lid)),
+                ])
+                .files([("lid_mask_count", "0"), ("sm_sl", "0"), ("link_layer", "InfiniBand")])
+        }
+        ["counters"] => standard_counters(port),
+        ["hw_counters"] if adapter.has_hw_counters => registers(adapter, port, false),
+        ["gids"] => files([(
+            0,
+            format!("{}:{}", colon_groups(port.subnet_prefix), colon_groups(adapter.guid)),
+        )]),
+        ["pkeys"] => files(port.p_keys.iter().map(|key| format!("{key:#06x}")).enumerate()),
+        ["sl2sc" | "sc2vl"] => files((0..32).map(mapped)),
+        ["vl2mtu"] => files((0..15).map(|vl| (vl, if vl < port.data_vls { 10240 } else { 0 })))
+            .file(MANAGEMENT_VL, 2048),
+        _ => return None,
+    })
+}
+
+/// All 21 files, as a reader of those that the driver never fills must find them.
+fn standard_counters(port: &SimulatedPort) -> Listing {
+    let never_filled = [
+        "port_xmit_wait",
+        "symbol_error",
+        "VL15_dropped",
+        "port_rcv_switch_relay_errors",
+        "unicast_xmit_packets",
+        "unicast_rcv_packets",
+    ];
+    let capped =
+        |id: CounterId| id.standard_file.map(|(file, cap)| (file, port.counts[id].min(cap)));
+    files(never_filled.map(|file| (file, 0))).files(CounterId::all().filter_map(capped))
+}
+
+/// One of the two `hw_counters` directories.
+fn registers(adapter: &SimulatedAdapter, port: &SimulatedPort, of_device: bool) -> Listing {
+    let mut values = BTreeMap::new();
+    let is_training = port.physical_state == PhysicalState::TRAINING;
+    for row in DIAGNOSTICS {
+        let count = |file| port.diagnostics.get(file).filter(|_| !(row.needs_link && is_training));
+        values.extend(
+            row.registers.iter().map(|&file| (file.to_owned(), count(file).copied().unwrap_or(0))),
+        );
+    }
+    for id in CounterId::all() {
+        let in_register = |count: u64| if id.unit == Unit::FlitTimes { count / 2 } else { count };
+        let count = match id.registers[0] {
+            "TxWait" => port.counts[id] - port.narrow_wait,
+            "RcvOverflow,32" => port.counts[id] % (1 << 32),
+            _ if id.needs_link && is_training => 0,
+            _ => port.counts[id],
+        };
+        values.insert(id.registers[0].to_owned(), in_register(count));
+        if let Some((_, file)) = id.per_vl {
+            let of_vl = |(vl, counts): (&u8, &PerCounter<u64>)| {
+                (file.replace('#', &vl.to_string()), in_register(counts[id]))
+            };
+            values.extend(port.vl_counts.iter().map(of_vl));
+        }
+    }
+    let prefixes: &[&str] = match adapter.generation {
+        Generation::Opa100 => &["Dc", "Cce", "Pio", "SDma", "RcvOverflow", "RxICrc"],
+        Generation::Cn5000 => &["Dc", "Cce", "Pio", "SDma"],
+    };
+    values.retain(|file, _| prefixes.iter().any(|prefix| file.starts_with(prefix)) == of_device);
+    values.retain(|file, _| adapter.generation == Generation::Opa100 || !file.starts_with("Dc"));
+    files(values)
+}
+
+fn colon_groups(number: u64) -> String {
+    [48, 32, 16, 0].map(|shift| format!("{:04x}", (number >> shift) & 0xffff)).join(":")
+}

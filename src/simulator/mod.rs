@@ -1,0 +1,24 @@
+//! A node in memory, for `--demo` and the tests.
+//!
+//! It offers sysfs files, MAD replies and `opapmaquery` reports as bytes, so all that it shows
+//! goes through the same decoders as a real adapter's data.
+
+mod adapter;
+mod cable;
+mod datagrams;
+mod files;
+mod machine;
+mod node;
+mod port;
+mod report;
+
+pub use adapter::SimulatedAdapter;
+pub use cable::SimulatedCable;
+pub use machine::Simulator;
+pub use node::SimulatedNode;
+pub use port::{MadFault, SimulatedPort};
+
+/// Writes a big-endian field.
+fn put(data: &mut [u8], offset: usize, width: usize, value: impl Into<u64>) {
+    data[offset..offset + width].copy_from_slice(&value.into().to_be_bytes()[8 - width..]);
+}

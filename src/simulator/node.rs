@@ -1,0 +1,53 @@
+//! A simulated node, and the faults that concern all of it.
+
+use std::collections::BTreeMap;
+
+use super::{SimulatedAdapter, SimulatedPort};
+use crate::model::Limit;
+
+#[derive(Debug, Clone, Default)]
+pub struct SimulatedNode {
+    pub adapters: Vec<SimulatedAdapter>,
+    /// The PCI addresses of cards without a driver.
+    pub driverless: Vec<String>,
+    /// `None` if slurmd is not running.
+    pub slurmd_memlock: Option<Limit>,
+    pub denies_umad: bool,
+    pub has_opapmaquery: bool,
+    /// Files, by the end of their path, that give these bytes or this errno instead of their own.
+    pub broken_files: BTreeMap<String, Result<Vec<u8>, i32>>,
+    /// A read blocks for as long as one of these is part of its path, as in `hfi1_0/tempsense`,
+    /// `umad0/PortInfo` or `umad0/Cable(Monitors)`.
+    pub hung: Vec<String>,
+    /// How many queries of each kind have arrived, by the path that `hung` would use.
+    pub queries: BTreeMap<String, u64>,
+}
+
+impl SimulatedNode {
+    /// A healthy, idle node.
+    pub fn with_adapters(count: u8) -> Self {
+        Self {
+            adapters: (0..count).map(SimulatedAdapter::new).collect(),
+            slurmd_memlock: Some(Limit::Unlimited),
+            has_opapmaquery: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn demo() -> Self {
+        let mut node = Self::with_adapters(1);
+        "demo_0".clone_into(&mut node.adapters[0].name);
+        let port = node.port();
+        port.swing = 0.5;
+        port.set_traffic(0, 4e9, 3.6e9, 2e7);
+        port.set_traffic(1, 1.5e9, 2.5e9, 6e7);
+        port.set_traffic(2, 2e8, 1e8, 0.0);
+        port.set_traffic(15, 2e4, 2e4, 0.0);
+        node
+    }
+
+    /// The first port of the first adapter.
+    pub fn port(&mut self) -> &mut SimulatedPort {
+        &mut self.adapters[0].ports[0]
+    }
+}
