@@ -1,5 +1,6 @@
 //! Prometheus exporter for Omni-Path adapters.
 
+pub mod collect;
 pub mod decode;
 pub mod model;
 pub mod simulator;

@@ -1,0 +1,110 @@
+//! Watches one adapter, with one collection at a time.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout_at};
+
+use super::Context;
+use super::adapter_facts::AdapterFacts;
+use super::background::When;
+use super::port::PortReader;
+use super::port_facts::PortFacts;
+use crate::model::{Adapter, Reading, Source};
+use crate::source::{Depth, Device};
+
+/// Scrapes that come this close together share one reading.
+const SHARED_FOR: Duration = Duration::from_millis(100);
+const SHARED_FOR_WITH_OPAPMAQUERY: Duration = Duration::from_secs(1);
+const POLL_PATIENCE: Duration = Duration::from_secs(6);
+
+pub struct AdapterWatch {
+    pub device: Arc<Device>,
+    readers: Mutex<Readers>,
+    is_polling: AtomicBool,
+    facts: AdapterFacts,
+    port_facts: Vec<PortFacts>,
+}
+
+struct Readers {
+    ports: Vec<PortReader>,
+    /// The last scrape's readings, and until when they may be shared.
+    shared: Option<(Vec<Reading>, Instant)>,
+}
+
+impl AdapterWatch {
+    pub fn new(context: &Arc<Context>, device: Device) -> Self {
+        let device = Arc::new(device);
+        let ports: Vec<_> = device.ports(&context.environment).collect();
+        let readers = ports.iter().map(|port| PortReader::new(context, port)).collect();
+        let facts = AdapterFacts::new(context, &device);
+        facts.refresh(When::Now);
+        Self {
+            readers: Mutex::new(Readers { ports: readers, shared: None }),
+            is_polling: AtomicBool::new(false),
+            facts,
+            port_facts: ports.iter().map(|port| PortFacts::new(context, port)).collect(),
+            device,
+        }
+    }
+
+    /// Also tells whether the ports were read: another collection may hold them up for too long.
+    pub async fn snapshot(self: Arc<Self>, deadline: Instant) -> (Adapter, bool) {
+        let readings = self.scrape(deadline).await;
+        let was_read = readings.is_some();
+        let mut readings = readings.into_iter().flatten();
+        let mut ports = Vec::new();
+        for facts in &self.port_facts {
+            ports.push(facts.complete(readings.next().unwrap_or_default(), deadline).await);
+        }
+        (self.facts.complete(ports, deadline).await, was_read)
+    }
+
+    async fn scrape(&self, deadline: Instant) -> Option<Vec<Reading>> {
+        let arrived = Instant::now();
+        let mut readers = timeout_at(deadline, self.readers.lock()).await.ok()?;
+        if let Some((readings, _)) = readers.shared.as_ref().filter(|(_, until)| arrived < *until) {
+            return Some(readings.clone());
+        }
+        // With so little time left, a healthy source would be taken for a silent one.
+        if deadline - Instant::now() < (deadline - arrived) / 4 {
+            return None;
+        }
+        let readings = self.read(&mut readers.ports, Depth::Scrape, deadline).await;
+        let ran_tool = readings.iter().any(|reading| reading.source == Some(Source::Opapmaquery));
+        let lifetime = if ran_tool { SHARED_FOR_WITH_OPAPMAQUERY } else { SHARED_FOR };
+        readers.shared = Some((readings.clone(), Instant::now() + lifetime));
+        Some(readings)
+    }
+
+    /// Starts the background reads that are due, after a poll if asked.
+    pub async fn tick(self: Arc<Self>, poll: bool) {
+        let deadline = Instant::now() + POLL_PATIENCE;
+        if poll && !self.is_polling.swap(true, Ordering::Relaxed) {
+            let mut readers = self.readers.lock().await;
+            self.read(&mut readers.ports, Depth::Poll, Instant::now() + POLL_PATIENCE).await;
+            self.is_polling.store(false, Ordering::Relaxed);
+        }
+        self.facts.refresh(When::IfDue);
+        for facts in &self.port_facts {
+            facts.refresh(When::IfDue);
+            facts.refresh_monitors(deadline).await;
+        }
+    }
+
+    async fn read(
+        &self,
+        ports: &mut [PortReader],
+        depth: Depth,
+        deadline: Instant,
+    ) -> Vec<Reading> {
+        let readings = join_all(ports.iter_mut().map(|port| port.read(depth, deadline))).await;
+        for (facts, reading) in self.port_facts.iter().zip(&readings) {
+            facts.notice(reading);
+        }
+        readings
+    }
+}

@@ -1,0 +1,71 @@
+//! Decides what to read when, and keeps a fault in one read from reaching the others.
+//!
+//! A [`Node`] watches each adapter. Every read that can block goes through `workers`.
+
+mod adapter;
+mod adapter_facts;
+mod background;
+mod continuity;
+mod history;
+mod ledger;
+mod node;
+mod port;
+mod port_facts;
+mod retry;
+mod roster;
+mod selection;
+mod workers;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use node::Node;
+use strum::VariantArray;
+
+use crate::model::{Collector, Source};
+use crate::source::Environment;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// `None` takes the best that works, for each port.
+    pub source: Option<Source>,
+    /// `None` keeps no history of the link.
+    pub poll_interval: Option<Duration>,
+    pub refresh_interval: Duration,
+    pub cable_interval: Duration,
+    /// How long a snapshot waits for a background value that is new or known to have changed.
+    pub settle_time: Duration,
+    pub collectors: Vec<Collector>,
+    pub memlock_processes: Vec<String>,
+    pub is_demo: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let collectors = Collector::VARIANTS.iter().copied();
+        Self {
+            source: None,
+            poll_interval: Some(Duration::from_secs(5)),
+            refresh_interval: Duration::from_secs(60),
+            cable_interval: Duration::from_secs(300),
+            settle_time: Duration::from_millis(500),
+            collectors: collectors.filter(|collector| collector.is_on_by_default()).collect(),
+            memlock_processes: vec!["slurmd".to_owned()],
+            is_demo: false,
+        }
+    }
+}
+
+impl Settings {
+    fn collects(&self, collector: Collector) -> bool {
+        self.collectors.contains(&collector)
+    }
+}
+
+/// What all parts of one node share.
+struct Context {
+    environment: Arc<Environment>,
+    settings: Settings,
+    workers: Arc<workers::Workers>,
+    ledger: Arc<ledger::Ledger>,
+}

@@ -1,0 +1,156 @@
+//! One fresh reading of a port: its link, its counters and its history.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
+use tracing::{info, warn};
+
+use super::Context;
+use super::continuity::Continuity;
+use super::history::Historian;
+use super::ledger::Tracker;
+use super::retry::Retry;
+use super::selection::{QUERY_PATIENCE, Selection};
+use super::workers::Guard;
+use crate::model::counter_table::Unit;
+use crate::model::{Collector, Failure, Generation, PhysicalState, PortInfo, Reading, Source};
+use crate::source::agent::Agent;
+use crate::source::link::LinkFiles;
+use crate::source::{Depth, DevicePort};
+
+pub struct PortReader {
+    context: Arc<Context>,
+    port: DevicePort,
+    link: Guard<LinkFiles>,
+    link_tracker: Tracker,
+    /// A site that names another source than `mad` wants none of our own queries.
+    inquirer: Option<Inquirer>,
+    selection: Selection,
+    /// A named source never changes.
+    continuity: Option<Continuity>,
+    historian: Option<Historian>,
+    /// The source, and whether PortInfo was failing, when we last logged them.
+    announced: Option<(Option<Source>, bool)>,
+}
+
+impl PortReader {
+    pub fn new(context: &Arc<Context>, port: &DevicePort) -> Self {
+        let settings = &context.settings;
+        let inquirer = || Inquirer {
+            agent: Guard::new(Agent::new(port)),
+            retry: Retry::default(),
+            tracker: context.ledger.tracker(Collector::Link, port),
+        };
+        Self {
+            context: Arc::clone(context),
+            port: port.clone(),
+            link: Guard::new(LinkFiles::new(port)),
+            link_tracker: context.ledger.tracker(Collector::Link, port),
+            inquirer: matches!(settings.source, None | Some(Source::Mad)).then(inquirer),
+            selection: Selection::new(context, port),
+            continuity: settings.source.is_none().then(|| Continuity::new(port)),
+            historian: settings.poll_interval.map(|interval| Historian::new(port, interval)),
+            announced: None,
+        }
+    }
+
+    pub async fn read(&mut self, depth: Depth, deadline: Instant) -> Reading {
+        let (context, patience) = (&self.context, QUERY_PATIENCE.min(deadline - Instant::now()));
+        let (info, mut selected, link) = tokio::join!(
+            biased;
+            async { Some(self.inquirer.as_mut()?.port_info(context, patience).await) },
+            self.selection.read(depth, deadline),
+            context.workers.run(&self.link, patience, LinkFiles::read),
+        );
+        self.link_tracker.record(&link);
+        if let Some(continuity) = &mut self.continuity {
+            continuity.apply(&mut selected, &self.selection, deadline).await;
+        }
+        let mut reading = Reading {
+            link: link.result.unwrap_or_default(),
+            info: info.clone().and_then(Result::ok),
+            info_failure: info.and_then(Result::err),
+            counters: selected.counters,
+            source: selected.source,
+            unavailable: selected.unavailable,
+            history: None,
+        };
+        if let Some(info) = &reading.info {
+            reading.link.follow(info);
+        }
+        self.withhold_untrusted(&mut reading);
+        reading.history =
+            self.historian.as_mut().map(|historian| historian.observe(&reading).clone());
+        self.announce(&reading);
+        reading
+    }
+
+    fn withhold_untrusted(&self, reading: &mut Reading) {
+        let units_are_unconfirmed = self.port.device.generation == Generation::Cn5000;
+        let is_training = reading.link.physical_state == Some(PhysicalState::TRAINING);
+        reading.counters.withhold(|id| {
+            units_are_unconfirmed && id.unit != Unit::Events || is_training && id.needs_link
+        });
+        // On a link that is up, 0 means that the driver could not ask the firmware.
+        let is_up = reading.link.is_up() == Some(true);
+        reading.counters.link_quality.take_if(|quality| is_up && *quality == 0);
+    }
+
+    /// Says in one line what has been lost and how to get it back, or that all is back.
+    fn announce(&mut self, reading: &Reading) {
+        let condition = (reading.source, reading.info_failure.is_some());
+        let before = self.announced.replace(condition);
+        if before == Some(condition) {
+            return;
+        }
+        let port = &self.port;
+        let origin = reading
+            .source
+            .map_or("no counters".to_owned(), |source| format!("counters from {source}"));
+        let info_failure = reading.info_failure.as_ref().map(|failure| (Source::Mad, failure));
+        let cause = reading
+            .unavailable
+            .first()
+            .map(|(source, failure)| (*source, failure))
+            .or(info_failure);
+        let Some((source, failure)) = cause else {
+            return info!("{port}: {origin}{}", if before.is_some() { " again" } else { "" });
+        };
+        let lost = match (reading.source, info_failure.is_some()) {
+            (None | Some(Source::Sysfs), true) => ", no link quality, lanes, neighbour or cable",
+            (None | Some(Source::Sysfs), false) => ", no link quality",
+            (_, true) => ", no lanes, neighbour or cable",
+            (_, false) => "",
+        };
+        warn!(
+            "{port}: {origin}{lost}, because {source} failed: {failure}. To fix this, {}",
+            failure.remedy(source)
+        );
+    }
+}
+
+/// Asks for PortInfo, and leaves a port alone for a while that does not give it.
+struct Inquirer {
+    agent: Guard<Agent>,
+    retry: Retry,
+    tracker: Tracker,
+}
+
+impl Inquirer {
+    async fn port_info(
+        &mut self,
+        context: &Context,
+        patience: Duration,
+    ) -> Result<PortInfo, Failure> {
+        if let Some(failure) = self.retry.too_early() {
+            return Err(failure.clone());
+        }
+        let outcome =
+            context.workers.run(&self.agent, patience, |agent, _| agent.port_info()).await;
+        let went_wrong = outcome.result.as_ref().is_err_and(|failure| !failure.is_lack_of_access());
+        self.tracker.account(went_wrong.into(), outcome.took);
+        self.retry.record(&outcome.result);
+        outcome.result
+    }
+}

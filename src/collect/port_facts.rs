@@ -1,0 +1,188 @@
+//! What is read about a port in the background, and again at once when its link changes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::Context;
+use super::background::{Background, When};
+use super::history::recent_link_downs;
+use crate::model::diagnostic_table::Diagnostics;
+use crate::model::{
+    Cable, Cage, Collector, CounterId, Lid, Monitors, Port, PortState, Reading, VirtualLane,
+    VlBuffer, VlSet, VlSetup,
+};
+use crate::source::agent::Agent;
+use crate::source::{DevicePort, cable, diagnostics, vl};
+
+/// A value lasts three intervals, which must outlast a slow poll.
+const SHORTEST_CAGE_INTERVAL: Duration = Duration::from_secs(2);
+
+pub struct PortFacts {
+    port: DevicePort,
+    seen: Mutex<Seen>,
+    vl_setup: Background<BTreeMap<u8, VlSetup>>,
+    vl_buffers: Background<BTreeMap<u8, VlBuffer>, Agent>,
+    cage: Background<Option<Cage>, Agent>,
+    monitors: Background<Monitors, Agent>,
+    diagnostics: Background<Diagnostics>,
+}
+
+#[derive(Default)]
+struct Seen {
+    link: Option<Landmarks>,
+    counted_vls: VlSet,
+    monitored: Option<Cable>,
+}
+
+/// The parts of a reading that change along with the cable or the port's configuration.
+#[derive(Clone, Copy, PartialEq)]
+struct Landmarks {
+    state: Option<PortState>,
+    lid: Option<Lid>,
+    link_downed: Option<u64>,
+    answering: Option<Answering>,
+}
+
+/// Other subnet queries are sent only to a port that has answered PortInfo.
+#[derive(Clone, Copy, PartialEq)]
+struct Answering {
+    operational_vls: u8,
+    buffer_unit_bytes: u64,
+    takes_qsfp_cable: bool,
+}
+
+impl PortFacts {
+    pub fn new(context: &Arc<Context>, port: &DevicePort) -> Self {
+        let settings = &context.settings;
+        // It costs no I2C time, so a swapped cable can show within one poll.
+        let cage_interval = settings.poll_interval.map_or(settings.refresh_interval, |poll| {
+            poll.max(SHORTEST_CAGE_INTERVAL).min(settings.refresh_interval)
+        });
+        Self {
+            port: port.clone(),
+            seen: Mutex::default(),
+            vl_setup: Background::new(context, Collector::Vl, port, ()),
+            vl_buffers: Background::new(context, Collector::Vl, port, Agent::new(port)),
+            cage: Background::every(
+                cage_interval,
+                context,
+                Collector::Cable,
+                port,
+                Agent::new(port),
+            ),
+            monitors: Background::every(
+                settings.cable_interval,
+                context,
+                Collector::Cable,
+                port,
+                Agent::new(port),
+            ),
+            diagnostics: Background::new(context, Collector::Diagnostics, port, ()),
+        }
+    }
+
+    pub fn notice(&self, reading: &Reading) {
+        let landmarks = Landmarks {
+            state: reading.link.state,
+            lid: reading.link.lid,
+            link_downed: reading.counters.port[CounterId::LINK_DOWNED],
+            answering: reading.info.map(|info| Answering {
+                operational_vls: info.operational_vls,
+                buffer_unit_bytes: info.buffer_unit_bytes,
+                takes_qsfp_cable: info.takes_qsfp_cable,
+            }),
+        };
+        let mut seen = self.seen.lock();
+        for (vl, _) in reading.counters.vls.iter().filter(|(_, counts)| counts.has_counted()) {
+            seen.counted_vls.insert(*vl);
+        }
+        let has_changed = seen.link.replace(landmarks) != Some(landmarks);
+        drop(seen);
+        if has_changed {
+            self.refresh(When::Now);
+        }
+    }
+
+    pub fn refresh(&self, when: When) {
+        let Some(link) = self.seen.lock().link else { return };
+        let (port, has_lid) = (self.port.clone(), link.lid.is_some_and(|lid| lid.0 != 0));
+        self.vl_setup.refresh(when, move |(), faults| Ok(vl::read_setup(&port, has_lid, faults)));
+        let port = self.port.clone();
+        self.diagnostics.refresh(when, move |(), faults| diagnostics::read(&port, faults));
+
+        match link.answering {
+            Some(answer) => self
+                .vl_buffers
+                .refresh(when, move |agent, _| vl::read_buffers(agent, answer.buffer_unit_bytes)),
+            None => self.vl_buffers.forget(),
+        }
+        let is_up = link.state.is_some_and(PortState::is_up);
+        match link.answering.filter(|answer| answer.takes_qsfp_cable) {
+            Some(_) => self.cage.refresh(when, move |agent, _| cable::read_cage(agent, is_up)),
+            None => self.cage.forget(),
+        }
+    }
+
+    pub async fn refresh_monitors(&self, deadline: Instant) {
+        let cage = self.cage.get(deadline).await.flatten();
+        self.follow_cable(cage.as_ref());
+        self.read_monitors_if_due();
+    }
+
+    /// One cable's readings must not appear beside another's serial number.
+    fn follow_cable(&self, cage: Option<&Cage>) {
+        let cable = cage.and_then(Cage::cable).filter(|cable| cable.kind.has_monitors());
+        let mut seen = self.seen.lock();
+        if seen.monitored.as_ref() != cable {
+            seen.monitored = cable.cloned();
+            drop(seen);
+            self.monitors.forget();
+            self.read_monitors_if_due();
+        }
+    }
+
+    fn read_monitors_if_due(&self) {
+        if let Some(cable) = self.seen.lock().monitored.clone() {
+            self.monitors.refresh(When::IfDue, move |agent, _| cable::read_monitors(agent, &cable));
+        }
+    }
+
+    pub async fn complete(&self, reading: Reading, deadline: Instant) -> Port {
+        let cage = self.cage.get(deadline).await.flatten();
+        self.follow_cable(cage.as_ref());
+        Port {
+            number: self.port.number,
+            vls: self.virtual_lanes(&reading, deadline).await,
+            reading,
+            cage,
+            monitors: self.monitors.get(deadline).await.unwrap_or_default(),
+            diagnostics: self.diagnostics.get(deadline).await.unwrap_or_default(),
+            ipoib: Vec::new(),
+            recent_link_downs: recent_link_downs(&self.port).len(),
+        }
+    }
+
+    async fn virtual_lanes(&self, reading: &Reading, deadline: Instant) -> Vec<VirtualLane> {
+        let mut setups = self.vl_setup.get(deadline).await.unwrap_or_default();
+        let buffers = self.vl_buffers.get(deadline).await.unwrap_or_default();
+        let counted = self.seen.lock().counted_vls;
+        let lane = |number| {
+            let setup = setups.remove(&number).unwrap_or_default();
+            let is_configured =
+                setup.service_levels.as_ref().is_some_and(|levels| !levels.is_empty());
+            (VlSet::BASIC.contains(number) || is_configured || counted.contains(number)).then(
+                || VirtualLane {
+                    number,
+                    counts: reading.counters.vl(number).copied().unwrap_or_default(),
+                    setup,
+                    buffer: buffers.get(&number).copied(),
+                },
+            )
+        };
+        VlSet::ALL.iter().filter_map(lane).collect()
+    }
+}
