@@ -2,6 +2,8 @@
 
 pub mod collect;
 pub mod decode;
+pub mod health;
+pub mod metrics;
 pub mod model;
 pub mod simulator;
 pub mod source;

@@ -1,0 +1,99 @@
+//! Findings about the node and its adapters.
+
+use super::{Expectations, Finding, Kind, port, port_name};
+use crate::model::{Adapter, Limit, Memlock, OWN_PROCESS, Snapshot, Source};
+
+pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
+    let mut findings: Vec<_> =
+        snapshot.driverless.iter().flatten().map(|address| no_driver(address)).collect();
+    findings.extend(active_ports(snapshot, expectations));
+    for adapter in &snapshot.adapters {
+        let found = [slow_pcie(adapter), heat(adapter), node_description(adapter)];
+        findings.extend(found.into_iter().flatten().map(|finding| finding.about(&adapter.name)));
+    }
+    // The limit harms only jobs that use the fabric.
+    if !snapshot.adapters.is_empty() {
+        findings.extend(snapshot.memlock.iter().filter_map(limited_memlock));
+    }
+    findings
+}
+
+fn no_driver(address: &str) -> Finding {
+    let cause = format!("the Omni-Path card at {address} has no driver");
+    Finding::new(Kind::NoDriver, cause, "Run `modprobe hfi1`, and read `dmesg | grep hfi`.")
+}
+
+fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
+    if let Some(failure) = &snapshot.discovery_failure {
+        let cause = format!("adapters cannot be listed: {failure}");
+        return vec![Finding::new(Kind::Unreadable, cause, failure.remedy(Source::Sysfs))];
+    }
+    let ports = || snapshot.ports().map(|(_, port)| port);
+    let active = ports().filter(|port| port.reading.link.is_active()).count();
+    let unknown = ports().filter(|port| port.reading.link.state.is_none()).count();
+    let wanted = expectations.active_ports.unwrap_or(ports().count().min(1));
+    let inactive = snapshot.ports().filter_map(|(adapter, port)| {
+        Some((port, port::inactivity(port)?.about(&port_name(adapter, port))))
+    });
+
+    // A port that could not be read might be Active, and must not drain the node.
+    if active + unknown >= wanted {
+        let once_in_use = inactive.filter(|(port, _)| port.reading.link.has_lid());
+        return once_in_use.map(|(_, finding)| finding).collect();
+    }
+    let (kind, shortfall) = match active {
+        0 => (Kind::NoActivePort, "no Active port".to_owned()),
+        _ => (Kind::TooFewPorts, format!("{active} of {wanted} ports Active")),
+    };
+    // The cabled port says most: on a card with two, it is often the second.
+    let telling =
+        inactive.min_by_key(|(port, _)| (!port.reading.link.has_lid(), port.cable().is_none()));
+    vec![match telling {
+        Some((_, found)) => {
+            Finding::new(kind, format!("{shortfall} ({})", found.cause), found.advice)
+        }
+        None => Finding::new(
+            kind,
+            shortfall,
+            "An adapter is missing: check `lspci` and `dmesg | grep hfi`.",
+        ),
+    }]
+}
+
+fn slow_pcie(adapter: &Adapter) -> Option<Finding> {
+    let pcie = adapter.pcie;
+    let shortfall =
+        |now: Option<u64>, best: Option<u64>| now.zip(best).filter(|(now, best)| now < best);
+    let speed = shortfall(pcie.transfers_per_second, pcie.max_transfers_per_second)
+        .map(|(now, best)| format!("{} of {} GT/s", now as f64 / 1e9, best as f64 / 1e9));
+    let width =
+        shortfall(pcie.lanes, pcie.max_lanes).map(|(now, best)| format!("{now} of {best} lanes"));
+    let shortfalls: Vec<_> = speed.into_iter().chain(width).collect();
+    let cause = format!("PCIe runs at {}", shortfalls.join(" and "));
+    let advice =
+        "Reseat the card, and check that its slot and the BIOS allow its full speed and width.";
+    (!shortfalls.is_empty()).then(|| Finding::new(Kind::PcieSlow, cause, advice))
+}
+
+fn heat(adapter: &Adapter) -> Option<Finding> {
+    let (current, limit) = (adapter.temperature?.current, adapter.temperature?.high?);
+    let cause = format!("the chip is at {current} °C, and its limit is {limit} °C");
+    (current >= limit)
+        .then(|| Finding::new(Kind::AdapterHot, cause, "Check the node's fans and airflow."))
+}
+
+fn node_description(adapter: &Adapter) -> Option<Finding> {
+    let description = adapter.identity.as_ref()?.node_description.as_ref()?;
+    let host = description.split([' ', '.']).next()?;
+    let advice = "Start rdma-ndd, so that fabric tools show this node's name.";
+    (host == "localhost")
+        .then(|| Finding::new(Kind::NodeDescription, "the node description is localhost", advice))
+}
+
+fn limited_memlock(Memlock { process, limit }: &Memlock) -> Option<Finding> {
+    let Limit::Bytes(bytes) = limit else { return None };
+    let cause = format!("{process} may lock only {} KiB of memory", bytes / 1024);
+    let advice =
+        format!("PSM2 fails in its jobs. Set LimitMEMLOCK=infinity for {process}, and restart it.");
+    (process != OWN_PROCESS).then(|| Finding::new(Kind::MemlockLimited, cause, advice))
+}

@@ -1,0 +1,12 @@
+//! Turns a [`Snapshot`](crate::model::Snapshot) into Prometheus's text format.
+//!
+//! The [`catalogue`] declares each metric once: name, help, labels and where its value comes from.
+
+pub mod catalogue;
+mod encode;
+mod family;
+mod reference;
+
+pub use encode::{CONTENT_TYPE, encode};
+pub use family::Family;
+pub use reference::reference;

@@ -1,0 +1,32 @@
+//! Writes `docs/metrics.md` from the catalogue.
+
+use super::catalogue::{SECTIONS, Section};
+use super::family::Family;
+
+const INTRODUCTION: &str = "\
+# Metrics
+
+<!-- Generated from src/metrics/catalogue by `UPDATE=1 cargo test`. -->
+
+A value that could not be read has no sample, and a label that could not be read is empty.
+Names that end in `_total` are counters; the rest are gauges, and those in `_info` are always 1.
+`--no-collector.NAME` leaves a collector out. [sources.md](sources.md) says which source gives what.
+";
+
+pub fn reference() -> String {
+    SECTIONS.iter().map(section).fold(INTRODUCTION.to_owned(), |page, section| page + &section)
+}
+
+fn section(section: &Section) -> String {
+    let Section { title, collector, about, families } = section;
+    let collector =
+        collector.map(|collector| format!("Collector `{collector}`. ")).unwrap_or_default();
+    let rows: String = families.iter().map(row).collect();
+    format!(
+        "\n## {title}\n\n{collector}{about}\n\n| Metric | Labels | Meaning |\n|---|---|---|\n{rows}"
+    )
+}
+
+fn row(Family { name, labels, help, .. }: &Family) -> String {
+    format!("| `{name}` | {} | {help} |\n", labels.join(", "))
+}
