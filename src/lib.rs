@@ -1,5 +1,10 @@
 //! Prometheus exporter for Omni-Path adapters.
+//!
+//! Each module uses only those before it: [`model`], [`decode`], [`system`], [`source`],
+//! [`collect`], then [`metrics`] and [`health`]. [`web`] knows none of them, and [`app`] joins
+//! the two halves. `docs/architecture.md` has the picture.
 
+pub mod app;
 pub mod collect;
 pub mod decode;
 pub mod health;
@@ -8,3 +13,4 @@ pub mod model;
 pub mod simulator;
 pub mod source;
 pub mod system;
+pub mod web;

@@ -1,0 +1,70 @@
+//! Serves until a signal says to stop.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sd_notify::NotifyState;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::info;
+
+use super::cli::Cli;
+use crate::collect::Node;
+use crate::metrics;
+use crate::web::{self, Exporter, ListenAddress};
+
+pub struct NodeExporter(pub Arc<Node>);
+
+impl Exporter for NodeExporter {
+    const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
+
+    async fn scrape(&self, patience: Duration) -> String {
+        metrics::encode(self.0.snapshot(patience).await)
+    }
+}
+
+pub async fn serve(cli: &Cli) -> Result<(), String> {
+    let catch = |kind| signal(kind).map_err(|error| format!("cannot catch signals: {error}"));
+    let (mut terminate, mut interrupt) =
+        (catch(SignalKind::terminate())?, catch(SignalKind::interrupt())?);
+    let listeners = cli.web.listen_addresses.iter().map(listen).collect::<Result<Vec<_>, _>>()?;
+    for address in listeners.iter().flat_map(TcpListener::local_addr) {
+        info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
+    }
+    let node = Arc::new(cli.node());
+    let router = web::router(&cli.web.telemetry_path, NodeExporter(Arc::clone(&node)));
+
+    // These do nothing unless systemd is listening.
+    sd_notify::notify(&[NotifyState::Ready]).ok();
+    tokio::spawn(feed_watchdog());
+    tokio::spawn(async move { node.watch().await });
+    tokio::select! {
+        () = web::serve(listeners, router) => {}
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
+    sd_notify::notify(&[NotifyState::Stopping]).ok();
+    info!("stopping");
+    Ok(())
+}
+
+fn listen(address: &ListenAddress) -> Result<TcpListener, String> {
+    web::bind(address).map_err(|error: io::Error| {
+        let fix = match error.kind() {
+            ErrorKind::AddrInUse => "stop what listens there, or give another --web.listen-address",
+            ErrorKind::PermissionDenied => "give a --web.listen-address with a port above 1023",
+            _ => "give a --web.listen-address that this node has",
+        };
+        format!("cannot listen on {address}: {error}; {fix}")
+    })
+}
+
+/// Vouches for the event loop alone. A hung driver does not stop it, as a restart would not help.
+async fn feed_watchdog() {
+    let Some(timeout) = sd_notify::watchdog_enabled() else { return };
+    loop {
+        sd_notify::notify(&[NotifyState::Watchdog]).ok();
+        tokio::time::sleep(timeout / 2).await;
+    }
+}

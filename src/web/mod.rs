@@ -1,0 +1,21 @@
+//! Serves a page of metrics over HTTP, within limits. It knows nothing of what they measure.
+
+mod connections;
+mod gzip;
+mod listener;
+mod routes;
+mod server;
+
+use std::time::Duration;
+
+pub use listener::{ListenAddress, bind};
+pub use routes::{TelemetryPath, router};
+pub use server::serve;
+
+/// Whatever has metrics to serve.
+pub trait Exporter: Send + Sync + 'static {
+    const CONTENT_TYPE: &str;
+
+    /// Must answer within `patience`.
+    fn scrape(&self, patience: Duration) -> impl Future<Output = String> + Send;
+}
