@@ -123,9 +123,14 @@ impl<T: Clone + Send + 'static, S: Send + 'static> Background<T, S> {
         if let Some(until) = awaited_until.filter(|&until| until > Instant::now()) {
             timeout_at(until.min(deadline), settled).await.ok();
         }
-        let state = self.0.state.lock();
-        let (value, read_at) = state.value.as_ref()?;
-        (read_at.elapsed() <= self.0.interval * MISSED_REFRESHES_ALLOWED).then(|| value.clone())
+        let mut state = self.0.state.lock();
+        let lifetime = self.0.interval * MISSED_REFRESHES_ALLOWED;
+        state.value.take_if(|(_, read_at)| read_at.elapsed() > lifetime);
+        // The read may yet succeed, but a value that is missing now must not look healthy.
+        if state.value.is_none() && state.is_reading && !state.is_forgotten {
+            state.tracker.account(1, Duration::ZERO);
+        }
+        state.value.as_ref().map(|(value, _)| value.clone())
     }
 }
 
