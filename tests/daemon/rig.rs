@@ -1,0 +1,117 @@
+//! The exporter's core on a simulated node, in this process.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use omnipath_exporter::collect::{Node, Settings};
+use omnipath_exporter::metrics;
+use omnipath_exporter::model::{CounterId, Snapshot, Source};
+use omnipath_exporter::simulator::{SimulatedNode, SimulatedPort, Simulator};
+use omnipath_exporter::source::Environment;
+use tokio::task::JoinHandle;
+use tokio::time::sleep;
+
+use crate::support::Exposition;
+
+pub const SOURCES: [Source; 3] = [Source::Mad, Source::Opapmaquery, Source::Sysfs];
+
+pub struct Rig {
+    pub simulator: Simulator,
+    pub node: Arc<Node>,
+    watcher: JoinHandle<()>,
+}
+
+impl Rig {
+    pub fn healthy() -> Self {
+        Self::new(SimulatedNode::with_adapters(1))
+    }
+
+    pub fn new(node: SimulatedNode) -> Self {
+        Self::with(node, Settings::default())
+    }
+
+    pub fn reading(source: Source, node: SimulatedNode) -> Self {
+        Self::with(
+            node,
+            Settings {
+                source: Some(source),
+                ..Settings::default()
+            },
+        )
+    }
+
+    pub fn with(node: SimulatedNode, settings: Settings) -> Self {
+        let simulator = Simulator::new(node);
+        Self::on(
+            &simulator,
+            Environment::new(Arc::new(simulator.clone())),
+            settings,
+        )
+    }
+
+    pub fn on(simulator: &Simulator, environment: Environment, settings: Settings) -> Self {
+        let node = Arc::new(Node::new(environment, settings));
+        let watched = Arc::clone(&node);
+        let watcher = tokio::spawn(async move { watched.watch().await });
+        Self {
+            simulator: simulator.clone(),
+            node,
+            watcher,
+        }
+    }
+
+    pub fn port<T>(&self, change: impl FnOnce(&mut SimulatedPort) -> T) -> T {
+        self.simulator.change(|node| change(node.port()))
+    }
+
+    pub fn queries(&self, kind: &str) -> u64 {
+        self.simulator
+            .change(|node| node.queries.get(kind).copied().unwrap_or(0))
+    }
+
+    /// First lets the time pass in which scrapes share a reading. Use it with a paused clock.
+    pub async fn snapshot(&self) -> Snapshot {
+        sleep(Duration::from_millis(1001)).await;
+        self.node.snapshot(Duration::from_secs(8)).await
+    }
+
+    pub async fn scrape(&self) -> Exposition {
+        Exposition::parse(&metrics::encode(self.snapshot().await))
+    }
+
+    pub async fn scrape_after(&self, seconds: u64) -> Exposition {
+        pass(seconds).await;
+        self.scrape().await
+    }
+
+    pub async fn scrape_within(&self, patience: Duration) -> Exposition {
+        Exposition::parse(&metrics::encode(self.node.snapshot(patience).await))
+    }
+}
+
+impl Drop for Rig {
+    fn drop(&mut self) {
+        self.watcher.abort();
+        // The runtime waits for its threads.
+        self.simulator.change(|node| node.hung.clear());
+    }
+}
+
+pub async fn pass(seconds: u64) {
+    sleep(Duration::from_secs(seconds)).await;
+}
+
+/// One adapter, changed from healthy.
+pub fn node_where(change: impl FnOnce(&mut SimulatedNode)) -> SimulatedNode {
+    let mut node = SimulatedNode::with_adapters(1);
+    change(&mut node);
+    node
+}
+
+pub fn set(port: &mut SimulatedPort, counter: &str, count: u64) {
+    port.counts[CounterId::named(counter)] = count;
+}
+
+pub fn source_of(scrape: &Exposition) -> Option<&str> {
+    scrape.label("port_source_info", "source")
+}
