@@ -4,5 +4,10 @@
 mod harness;
 #[path = "../support/mod.rs"]
 mod support;
+mod vendor;
 
+mod counters;
+mod health;
+mod history;
+mod sources;
 mod unit;

@@ -1,6 +1,7 @@
-//! The files of `systemd/`: the sandbox, and who may open umad.
+//! The files of `systemd/`: the sandbox, who may open umad, starting and stopping.
 
-use crate::harness::Node;
+use crate::harness::{Exporter, Node, PATIENCE};
+use crate::support::eventually;
 
 const UMAD: &str = "/dev/infiniband/umad0";
 
@@ -64,4 +65,89 @@ fn a_sites_own_owner_group_and_mode_stay() {
         node.run("udevadm trigger --settle --subsystem-match=infiniband_mad");
         assert_eq!(access(&node, UMAD), expected, "after a change event");
     }
+}
+
+#[test]
+fn it_runs_without_privileges_and_leaves_notes_that_all_can_read() {
+    let node = Node::new();
+    let exporter = node.start(&["POLL_INTERVAL=1s"]);
+    exporter.wait_for("port_link_quality", 5.0);
+    let pid = exporter.property("MainPID");
+    assert_ne!(node.run(&format!("ps -o uid= {pid}")).trim(), "0");
+    let status = node.run(&format!("cat /proc/{pid}/status"));
+    for line in ["CapBnd:\t0000000000000000", "NoNewPrivs:\t1", "Seccomp:\t2"] {
+        assert!(status.contains(line), "{status}");
+    }
+
+    node.sim("link down");
+    exporter.wait_for(
+        r#"port_link_down_events_total{reason="neighbor_lost"}"#,
+        1.0,
+    );
+    exporter.stop();
+    assert_eq!(exporter.property("Result"), "success");
+    let as_nobody = "setpriv --reuid nobody --regid nogroup --clear-groups";
+    let notes = node.run(&format!("{as_nobody} grep -r . /run/omnipath-exporter"));
+    assert!(notes.contains("link-downs"), "{notes}");
+}
+
+#[test]
+fn it_works_when_it_starts_before_the_driver() {
+    let node = Node::new();
+    node.run("hfi-sim unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
+    assert!(!node.run("cat /proc/devices").contains("infiniband"));
+    let exporters = [
+        node.start(&[]),
+        node.start_on(9101, &["SOURCE=opapmaquery"]),
+    ];
+    for exporter in &exporters {
+        assert_eq!(exporter.scrape().value("devices"), Some(0.0));
+    }
+    node.sim("reset");
+    for (exporter, source) in exporters.iter().zip(["mad", "opapmaquery"]) {
+        let scrape = exporter.wait_for(&format!(r#"port_source_info{{source="{source}"}}"#), 1.0);
+        assert_eq!(scrape.value("port_link_quality"), Some(5.0));
+        assert_eq!(exporter.property("NRestarts"), "0");
+    }
+}
+
+#[test]
+fn it_answers_the_watchdog_over_a_hung_driver_and_is_restarted_after_a_crash() {
+    let node = Node::new();
+    node.override_unit("[Service]\nWatchdogSec=4s\nRestartSec=0\n");
+    node.sim("hang hw_counters");
+    let exporter = node.start(&["SOURCE=sysfs"]);
+    let microseconds = |property| exporter.property(property).parse::<u64>().unwrap();
+    let past_the_timeout = microseconds("ActiveEnterTimestampMonotonic") + 5_000_000;
+    eventually("pings", PATIENCE, || {
+        (microseconds("WatchdogTimestampMonotonic") > past_the_timeout).then_some(())
+    });
+    assert_eq!(exporter.property("NRestarts"), "0");
+
+    node.run("hfi-sim hang none; systemctl kill --signal=KILL omnipath-exporter");
+    eventually("a restart", PATIENCE, || {
+        let restarted = exporter.property("NRestarts") == "1";
+        (restarted && exporter.property("ActiveState") == "active").then_some(())
+    });
+    exporter.wait_for("devices", 1.0);
+}
+
+#[test]
+fn the_environment_file_shows_real_defaults_and_a_typo_in_it_stops_the_service() {
+    let node = Node::new();
+    let file = "/etc/default/omnipath-exporter";
+    let help = node.run("omnipath-exporter --help");
+    let settings = node.run(&format!("sed -n 's/^#OMNIPATH/OMNIPATH/p' {file}"));
+    assert!(!settings.is_empty());
+    for (name, value) in settings.lines().map(|line| line.split_once('=').unwrap()) {
+        let described = help.split_once(&format!("[env: {name}")).expect(name).1;
+        let default = described.split_once("[default: ").expect(name).1;
+        assert!(default.starts_with(&format!("{value}]")), "{name}");
+    }
+
+    node.write(file, "OMNIPATH_EXPORTER_SOURCE=mda\n");
+    assert_ne!(node.attempt("systemctl start omnipath-exporter").status, 0);
+    let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
+    assert_eq!(exporter.property("SubState"), "failed");
+    assert!(exporter.journal().contains("mda"));
 }

@@ -1,6 +1,6 @@
 //! An exporter that systemd runs in the guest.
 
-use super::{Node, PATIENCE, host_address};
+use super::{Expected, Node, PATIENCE, host_address};
 use crate::support::{Exposition, eventually, get};
 
 pub struct Exporter<'a> {
@@ -52,6 +52,16 @@ impl<'a> Exporter<'a> {
     pub fn wait_for(&self, selector: &str, value: f64) -> Exposition {
         let what = format!("{selector} to be {value}");
         self.scrape_until(&what, |scrape| scrape.value(selector) == Some(value))
+    }
+
+    /// The first scrape that holds all that is expected.
+    pub fn wait_for_all(&self, what: &str, expected: &Expected) -> Exposition {
+        let mut last = ShownOnFailure(String::new());
+        eventually(what, PATIENCE, || {
+            let scrape = self.scrape();
+            last.0 = expected.differences(&scrape).join("\n");
+            last.0.is_empty().then_some(scrape)
+        })
     }
 
     /// What the exporter has logged since it last started.

@@ -1,6 +1,7 @@
 //! Drives the lab: a node, the exporters on it, and a Prometheus that scrapes them.
 #![allow(dead_code, unused_imports, reason = "a toolbox for the tests")]
 
+mod expected;
 mod exporter;
 mod lab;
 mod node;
@@ -9,6 +10,7 @@ mod tally;
 
 use std::time::Duration;
 
+pub use expected::Expected;
 pub use exporter::Exporter;
 pub use lab::{Outcome, host_address};
 pub use node::Node;
@@ -16,7 +18,7 @@ pub use prometheus::Prometheus;
 pub use tally::Tally;
 
 /// How long anything may take. The guest may be emulated, on a busy host.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The values of `--source` that name one source.
 pub const SOURCES: [&str; 3] = ["mad", "opapmaquery", "sysfs"];

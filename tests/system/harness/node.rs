@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use super::lab::{in_repository, lab};
-use super::{Exporter, Outcome, SOURCES, Tally};
+use super::{Exporter, Outcome, PATIENCE, SOURCES, Tally};
+use crate::support::eventually;
 
 /// Where the guest keeps the binary, `systemd/` and the scripts of `guest/`.
 const STAGE: &str = "/root/stage";
@@ -132,6 +133,13 @@ impl Node {
     /// What the first adapter's driver has served since it was loaded.
     pub fn tally(&self) -> Tally {
         Tally::parse(&self.sim("tally"))
+    }
+
+    /// Returns once the first adapter has answered this many more queries for its counters.
+    pub fn wait_for_queries(&self, count: u64) {
+        let answered = || self.tally().count("method=0x81 attribute=0x0040");
+        let target = answered() + count;
+        eventually("queries", PATIENCE, || (answered() >= target).then_some(()));
     }
 
     /// A knob or counter of the first adapter, read without a query.

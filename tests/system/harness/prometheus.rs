@@ -13,7 +13,7 @@ pub struct Prometheus {
     process: Child,
     /// Where it listens, as `127.0.0.1:PORT`.
     pub address: String,
-    folder: TempDir,
+    _folder: TempDir,
 }
 
 impl Prometheus {
@@ -43,7 +43,7 @@ impl Prometheus {
         let mut prometheus = Self {
             process,
             address: String::new(),
-            folder,
+            _folder: folder,
         };
         prometheus.address = eventually("Prometheus to start", PATIENCE, || {
             let log = fs::read_to_string(&log).unwrap();
