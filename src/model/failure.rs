@@ -62,7 +62,7 @@ impl Failure {
             (Source::Mad, Reason::Missing) => {
                 "load the module with `modprobe ib_umad`, and in a container mount /dev/infiniband"
             }
-            (Source::Mad, Reason::PermissionDenied) => {
+            (Source::Mad | Source::Opapmaquery, Reason::PermissionDenied) => {
                 "install the udev rule and run in the group omnipath-exporter, or as root"
             }
             (Source::Opapmaquery, Reason::Missing) => {

@@ -40,9 +40,14 @@ impl Opapmaquery {
             _ => self.search(position, adapters.len()),
         };
         if report.as_ref().is_err_and(|failure| failure.reason == Reason::Failed) {
-            // The tool's errors do not tell M_Key protection from any other cause; one Get does.
+            // The tool reports M_Key protection and a closed umad alike as "busy"; one Get tells.
             for port in ports() {
-                Agent::new(&port).port_info().ok();
+                if let Err(failure) = Agent::new(&port).port_info()
+                    && failure.reason == Reason::PermissionDenied
+                    && port.device.path == self.port.device.path
+                {
+                    return Err(failure);
+                }
             }
             ports().try_for_each(|port| check_unprotected(&port))?;
         }
