@@ -1,11 +1,12 @@
 //! Prometheus exporter for Omni-Path adapters.
 //!
 //! Each module uses only those before it: [`model`], [`decode`], [`system`], [`source`],
-//! [`collect`], then [`metrics`] and [`health`]. [`web`] knows none of them, and [`app`] joins
-//! the two halves. `docs/architecture.md` has the picture.
+//! [`collect`], then [`metrics`] and [`health`], then [`commands`]. [`web`] knows none of them,
+//! and [`app`] joins the two halves. `docs/architecture.md` has the picture.
 
 pub mod app;
 pub mod collect;
+pub mod commands;
 pub mod decode;
 pub mod health;
 pub mod metrics;

@@ -9,6 +9,7 @@ use clap::{Args, Parser, ValueEnum};
 
 use super::collector_flags::CollectorFlags;
 use super::logging::LogFlags;
+use super::subcommands::Command;
 use crate::collect::{Node, Settings};
 use crate::model::Source;
 use crate::simulator::{SimulatedNode, Simulator};
@@ -19,11 +20,22 @@ use crate::web::{ListenAddress, TelemetryPath};
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(24 * 3600);
 
-/// Serves the port counters, virtual lanes and link quality of this node's Omni-Path adapters to
-/// Prometheus. It needs no configuration.
+const EXAMPLES: &str = "\
+Examples:
+  Serve http://localhost:19315/metrics. It needs no configuration:
+    omnipath-exporter
+  Look at this node's links, or at simulated ones:
+    sudo omnipath-exporter status
+    omnipath-exporter status --demo
+  Decide whether a node with two rails should run jobs:
+    sudo omnipath-exporter check --expect-ports 2";
+
+/// Prometheus exporter for the counters, virtual lanes and link quality of Omni-Path ports
 #[derive(Debug, Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
     #[command(flatten, next_help_heading = "Serving")]
     pub web: WebFlags,
     #[command(flatten, next_help_heading = "Reading")]

@@ -5,10 +5,10 @@ use tracing::Level;
 
 #[derive(Debug, Args)]
 pub struct LogFlags {
-    /// The least severe messages to log
+    /// The least severe messages to log [default: info, and error for a command]
     #[arg(long = "log.level", env = "OMNIPATH_EXPORTER_LOG_LEVEL", global = true)]
-    #[arg(default_value = "info", ignore_case = true)]
-    level: LogLevel,
+    #[arg(ignore_case = true)]
+    level: Option<LogLevel>,
 
     /// How messages are written
     #[arg(long = "log.format", env = "OMNIPATH_EXPORTER_LOG_FORMAT", global = true)]
@@ -17,7 +17,7 @@ pub struct LogFlags {
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum LogLevel {
+pub enum LogLevel {
     Debug,
     Info,
     Warn,
@@ -30,8 +30,8 @@ enum LogFormat {
     Json,
 }
 
-pub fn start(flags: &LogFlags) {
-    let level = match flags.level {
+pub fn start(flags: &LogFlags, default_level: LogLevel) {
+    let level = match flags.level.unwrap_or(default_level) {
         LogLevel::Debug => Level::DEBUG,
         LogLevel::Info => Level::INFO,
         LogLevel::Warn => Level::WARN,

@@ -1,33 +1,43 @@
-//! The program: its flags, its log, and the daemon that joins a node to the web server.
+//! The program: its flags, its log, its commands, and the daemon that joins a node to the web server.
 
 pub mod cli;
 mod collector_flags;
 mod daemon;
 mod logging;
+mod one_shot;
+mod reader;
+mod subcommands;
 
+use std::env;
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Parser;
+use clap::error::ErrorKind;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Builder;
 use tracing::error;
 
 pub use daemon::NodeExporter;
+use logging::LogLevel;
+
+use crate::commands::check::Status;
+use crate::decode::printable;
 
 const WRONG_USAGE: u8 = 2;
 
 pub fn run() -> ExitCode {
     let cli = match cli::Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() => {
-            eprintln!("{}: {}", env!("CARGO_PKG_NAME"), cli::one_line(&error));
-            return ExitCode::from(WRONG_USAGE);
-        }
+        Err(error) if error.use_stderr() => return refuse(&error),
         Err(help) => help.exit(),
     };
-    logging::start(&cli.log);
     raise_limit_on_open_files();
+    if let Some(command) = &cli.command {
+        return one_shot::run(&cli, command);
+    }
+    logging::start(&cli.log, LogLevel::Info);
     match block_on(daemon::serve(&cli)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
@@ -35,6 +45,22 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// The usual status for wrong usage is the one on which a node is drained, so neither `check`
+/// nor a word that may have been meant for it gets that.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let account = cli::one_line(error);
+    if env::args_os().skip(1).any(|word| word == "check") {
+        return one_shot::cannot_tell(&account);
+    }
+    complain(&account);
+    let is_misspelt = error.kind() == ErrorKind::InvalidSubcommand;
+    ExitCode::from(if is_misspelt { Status::Unknown as u8 } else { WRONG_USAGE })
+}
+
+fn complain(message: &str) {
+    writeln!(io::stderr(), "{}: {}", env!("CARGO_PKG_NAME"), printable(message)).ok();
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, String>>) -> Result<T, String> {

@@ -9,11 +9,11 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 use tracing::warn;
 
+use super::Purpose;
 use super::selection::{Selected, Selection, halfway_to};
 use crate::model::{CounterId, Counters, Counts, PerCounter, Source};
 use crate::source::DevicePort;
 
-const NOTE: &str = "basis";
 /// The kernel serves `hw_counters` from a copy for 10 ms, rounded up to its tick.
 const CACHE_LIFETIME: Duration = Duration::from_millis(25);
 const COMPARISON_INTERVAL: Duration = Duration::from_secs(60);
@@ -26,17 +26,24 @@ enum Basis {
 
 pub struct Continuity {
     port: DevicePort,
+    topic: &'static str,
     basis: Option<Basis>,
     /// Counters that PortStatus cannot take over yet, and when that was last checked.
     disputed: Option<(PerCounter<bool>, Instant)>,
 }
 
 impl Continuity {
-    pub fn new(port: &DevicePort) -> Self {
-        let note = port.read_note(NOTE);
+    /// Only series have a past. Those of `dump` have their own, as it may run as another user.
+    pub fn new(port: &DevicePort, purpose: Purpose) -> Option<Self> {
+        let topic = match purpose {
+            Purpose::Daemon => "basis",
+            Purpose::Dump => "dump-basis",
+            Purpose::Report | Purpose::Verdict => return None,
+        };
+        let note = port.read_note(topic);
         let is_noted = |basis: &Basis| note == Some(note_text(port, *basis));
         let basis = [Basis::Sysfs, Basis::PortStatus].into_iter().find(is_noted);
-        Self { port: port.clone(), basis, disputed: None }
+        Some(Self { port: port.clone(), topic, basis, disputed: None })
     }
 
     /// Takes out of a reading what would not continue the values before it.
@@ -97,7 +104,7 @@ impl Continuity {
     fn adopt(&mut self, basis: Basis) {
         self.disputed = None;
         if self.basis.replace(basis) != Some(basis) {
-            self.port.write_note(NOTE, &note_text(&self.port, basis));
+            self.port.write_note(self.topic, &note_text(&self.port, basis));
         }
     }
 }

@@ -25,8 +25,21 @@ use strum::VariantArray;
 use crate::model::{Collector, Source};
 use crate::source::Environment;
 
+/// What the snapshots are for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Daemon,
+    /// One sample of series that the next run continues.
+    Dump,
+    /// The node as it is now, with the link-downs that a daemon has noted.
+    Report,
+    /// A report that needs nothing of the counters but link quality.
+    Verdict,
+}
+
 #[derive(Debug, Clone)]
 pub struct Settings {
+    pub purpose: Purpose,
     /// `None` takes the best that works, for each port.
     pub source: Option<Source>,
     /// `None` keeps no history of the link.
@@ -44,6 +57,7 @@ impl Default for Settings {
     fn default() -> Self {
         let collectors = Collector::VARIANTS.iter().copied();
         Self {
+            purpose: Purpose::Daemon,
             source: None,
             poll_interval: Some(Duration::from_secs(5)),
             refresh_interval: Duration::from_secs(60),

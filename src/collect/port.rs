@@ -49,7 +49,8 @@ impl PortReader {
             link_tracker: context.ledger.tracker(Collector::Link, port),
             inquirer: matches!(settings.source, None | Some(Source::Mad)).then(inquirer),
             selection: Selection::new(context, port),
-            continuity: settings.source.is_none().then(|| Continuity::new(port)),
+            continuity: Continuity::new(port, settings.purpose)
+                .filter(|_| settings.source.is_none()),
             historian: settings.poll_interval.map(|interval| Historian::new(port, interval)),
             announced: None,
         }
@@ -72,6 +73,7 @@ impl PortReader {
             info: info.clone().and_then(Result::ok),
             info_failure: info.and_then(Result::err),
             counters: selected.counters,
+            counted_at: selected.counted_at,
             source: selected.source,
             unavailable: selected.unavailable,
             history: None,

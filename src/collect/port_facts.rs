@@ -7,9 +7,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::Context;
 use super::background::{Background, When};
 use super::history::recent_link_downs;
+use super::{Context, Purpose};
 use crate::model::diagnostic_table::Diagnostics;
 use crate::model::{
     Cable, Cage, Collector, CounterId, Lid, Monitors, Port, PortState, Reading, VirtualLane,
@@ -23,6 +23,7 @@ const SHORTEST_CAGE_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct PortFacts {
     port: DevicePort,
+    purpose: Purpose,
     seen: Mutex<Seen>,
     vl_setup: Background<BTreeMap<u8, VlSetup>>,
     vl_buffers: Background<BTreeMap<u8, VlBuffer>, Agent>,
@@ -64,6 +65,7 @@ impl PortFacts {
         });
         Self {
             port: port.clone(),
+            purpose: settings.purpose,
             seen: Mutex::default(),
             vl_setup: Background::new(context, Collector::Vl, port, ()),
             vl_buffers: Background::new(context, Collector::Vl, port, Agent::new(port)),
@@ -162,7 +164,10 @@ impl PortFacts {
             monitors: self.monitors.get(deadline).await.unwrap_or_default(),
             diagnostics: self.diagnostics.get(deadline).await.unwrap_or_default(),
             ipoib: Vec::new(),
-            recent_link_downs: recent_link_downs(&self.port).len(),
+            recent_link_downs: match self.purpose {
+                Purpose::Daemon | Purpose::Dump => 0,
+                Purpose::Report | Purpose::Verdict => recent_link_downs(&self.port).len(),
+            },
         }
     }
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::Context;
 use super::ledger::Tracker;
 use super::retry::Retry;
 use super::workers::{Guard, Outcome};
+use super::{Context, Purpose};
 use crate::model::{Collector, Counters, Failure, Reason, Source};
 use crate::source::mad::Mad;
 use crate::source::opapmaquery::Opapmaquery;
@@ -36,6 +36,7 @@ struct Candidate {
 pub struct Selected {
     pub source: Option<Source>,
     pub counters: Counters,
+    pub counted_at: Option<std::time::Instant>,
     pub unavailable: Vec<(Source, Failure)>,
 }
 
@@ -56,6 +57,8 @@ impl Selection {
     }
 
     pub async fn read(&mut self, depth: Depth, deadline: Instant) -> Selected {
+        let is_for_verdict = self.context.settings.purpose == Purpose::Verdict;
+        let depth = if is_for_verdict { Depth::Quality } else { depth };
         let mut unavailable: Vec<(Source, Failure)> = Vec::new();
         let Some((last, better)) = self.candidates.split_last_mut() else {
             return Selected::default();
@@ -144,7 +147,10 @@ fn conclude(
         }
     }
     match outcome.result {
-        Ok(counters) => Selected { source: Some(source), counters, unavailable },
+        Ok(counters) => {
+            let counted_at = Some(Instant::now().into_std());
+            Selected { source: Some(source), counters, counted_at, unavailable }
+        }
         Err(failure) => {
             unavailable.push((source, failure));
             Selected { unavailable, ..Selected::default() }

@@ -7,12 +7,14 @@ mod port;
 
 use std::cmp::Reverse;
 
+use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use crate::model::{Adapter, Port, Snapshot};
+use crate::model::{Adapter, Port, Snapshot, Source};
 
 /// Each outranks those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, IntoStaticStr, Serialize)]
+#[serde(into = "&str")]
 #[strum(serialize_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing, but no reason to keep jobs off the node.
@@ -23,7 +25,11 @@ pub enum Severity {
     Failure,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
+/// Its name is what `check --fail-on` and `--ignore` take.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray, Serialize,
+)]
+#[serde(into = "&str")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     NoActivePort,
@@ -64,7 +70,7 @@ impl Kind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Finding {
     pub kind: Kind,
     pub severity: Severity,
@@ -76,6 +82,14 @@ pub struct Finding {
 impl Finding {
     fn new(kind: Kind, cause: impl Into<String>, advice: impl Into<String>) -> Self {
         Self { kind, severity: kind.severity(), cause: cause.into(), advice: advice.into() }
+    }
+
+    fn unreadable(cause: impl Into<String>) -> Self {
+        Self::new(
+            Kind::Unreadable,
+            cause,
+            "Look for the driver's messages with `dmesg | grep hfi`.",
+        )
     }
 
     fn about(self, subject: &str) -> Self {
@@ -91,6 +105,12 @@ pub struct Expectations {
     pub does_without_link_quality: bool,
 }
 
+impl Expectations {
+    pub fn new(active_ports: Option<usize>, named_source: Option<Source>) -> Self {
+        Self { active_ports, does_without_link_quality: named_source == Some(Source::Sysfs) }
+    }
+}
+
 /// The worst come first.
 pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
     let mut findings = node::findings(snapshot, expectations);
@@ -102,6 +122,6 @@ pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
     findings
 }
 
-fn port_name(adapter: &Adapter, port: &Port) -> String {
+pub fn port_name(adapter: &Adapter, port: &Port) -> String {
     format!("{} port {}", adapter.name, port.number)
 }

@@ -1,21 +1,46 @@
 //! Findings about the node and its adapters.
 
 use super::{Expectations, Finding, Kind, port, port_name};
-use crate::model::{Adapter, Limit, Memlock, OWN_PROCESS, Snapshot, Source};
+use crate::model::{
+    Adapter, Collector, Limit, Memlock, OWN_PROCESS, OfflineReason, Port, Snapshot, Source,
+};
 
 pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
     let mut findings: Vec<_> =
         snapshot.driverless.iter().flatten().map(|address| no_driver(address)).collect();
+    let has_failed =
+        |collector| snapshot.collectors.iter().any(|it| it.collector == collector && !it.success);
+    if has_failed(Collector::Driverless) {
+        findings.push(unlisted("PCI devices", "--path.sysfs"));
+    }
     findings.extend(active_ports(snapshot, expectations));
     for adapter in &snapshot.adapters {
-        let found = [slow_pcie(adapter), heat(adapter), node_description(adapter)];
+        let found = [
+            no_ports(adapter),
+            unknown_pcie(adapter).filter(|_| has_failed(Collector::Pcie)),
+            slow_pcie(adapter),
+            heat(adapter),
+            node_description(adapter),
+        ];
         findings.extend(found.into_iter().flatten().map(|finding| finding.about(&adapter.name)));
     }
     // The limit harms only jobs that use the fabric.
     if !snapshot.adapters.is_empty() {
         findings.extend(snapshot.memlock.iter().filter_map(limited_memlock));
+        if has_failed(Collector::Memlock) {
+            findings.push(unlisted("processes", "--path.procfs"));
+        }
     }
     findings
+}
+
+fn unlisted(things: &str, flag: &str) -> Finding {
+    let advice = format!("Check {flag}, and that this user may read it.");
+    Finding::new(Kind::Unreadable, format!("{things} cannot be listed"), advice)
+}
+
+fn no_ports(adapter: &Adapter) -> Option<Finding> {
+    adapter.ports.is_empty().then(|| Finding::unreadable("its ports cannot be listed"))
 }
 
 fn no_driver(address: &str) -> Finding {
@@ -30,7 +55,8 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
     }
     let ports = || snapshot.ports().map(|(_, port)| port);
     let active = ports().filter(|port| port.reading.link.is_active()).count();
-    let unknown = ports().filter(|port| port.reading.link.state.is_none()).count();
+    let unknown = ports().filter(|port| port.reading.link.state.is_none()).count()
+        + snapshot.adapters.iter().filter_map(no_ports).count();
     let wanted = expectations.active_ports.unwrap_or(ports().count().min(1));
     let inactive = snapshot.ports().filter_map(|(adapter, port)| {
         Some((port, port::inactivity(port)?.about(&port_name(adapter, port))))
@@ -46,8 +72,11 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
         _ => (Kind::TooFewPorts, format!("{active} of {wanted} ports Active")),
     };
     // The cabled port says most: on a card with two, it is often the second.
+    let is_uncabled = |port: &Port| {
+        port.reading.info.is_some_and(|info| info.offline_reason == Some(OfflineReason::NoCable))
+    };
     let telling =
-        inactive.min_by_key(|(port, _)| (!port.reading.link.has_lid(), port.cable().is_none()));
+        inactive.min_by_key(|(port, _)| (!port.reading.link.has_lid(), is_uncabled(port)));
     vec![match telling {
         Some((_, found)) => {
             Finding::new(kind, format!("{shortfall} ({})", found.cause), found.advice)
@@ -58,6 +87,11 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
             "An adapter is missing: check `lspci` and `dmesg | grep hfi`.",
         ),
     }]
+}
+
+fn unknown_pcie(adapter: &Adapter) -> Option<Finding> {
+    let link = adapter.pcie.lanes.zip(adapter.pcie.transfers_per_second);
+    link.is_none().then(|| Finding::unreadable("its PCIe link cannot be read"))
 }
 
 fn slow_pcie(adapter: &Adapter) -> Option<Finding> {

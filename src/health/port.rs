@@ -88,12 +88,14 @@ fn cable_advice(port: &Port) -> String {
 }
 
 fn unreadable(port: &Port) -> Option<Finding> {
-    let advice = "Look for the driver's messages with `dmesg | grep hfi`.";
-    port.reading
-        .link
-        .state
-        .is_none()
-        .then(|| Finding::new(Kind::Unreadable, "its state cannot be read", advice))
+    let reading = &port.reading;
+    let Some(is_up) = reading.link.is_up() else {
+        return Some(Finding::unreadable("its state cannot be read"));
+    };
+    // Lack of access is the site's choice, and with link quality unknown there is a finding already.
+    let failure = reading.info_failure.as_ref().filter(|failure| !failure.is_lack_of_access())?;
+    (is_up && reading.counters.link_quality.is_some())
+        .then(|| Finding::unreadable(format!("its lanes are unknown: {failure}")))
 }
 
 fn quality(port: &Port) -> Option<Finding> {

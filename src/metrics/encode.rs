@@ -18,23 +18,31 @@ use crate::model::Snapshot;
 pub const CONTENT_TYPE: &str = prometheus_text::CONTENT_TYPE;
 
 pub fn encode(snapshot: Snapshot) -> String {
+    encode_only(snapshot, |_| true)
+}
+
+pub fn encode_only(snapshot: Snapshot, is_wanted: fn(&Family) -> bool) -> String {
     let mut registry = Registry::default();
-    registry.register_collector(Box::new(Exposition(snapshot)));
+    registry.register_collector(Box::new(Exposition { snapshot, is_wanted }));
     let mut text = String::new();
     prometheus_text::encode(&mut text, &registry).expect("writing to a string cannot fail");
     text
 }
 
 #[derive(Debug)]
-struct Exposition(Snapshot);
+struct Exposition {
+    snapshot: Snapshot,
+    is_wanted: fn(&Family) -> bool,
+}
 
 impl Collector for Exposition {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let snapshot = &self.0;
+        let snapshot = &self.snapshot;
         let is_on =
             |collector| snapshot.collectors.iter().any(|status| status.collector == collector);
         let sections = SECTIONS.iter().filter(|section| section.collector.is_none_or(is_on));
-        let mut families = sections.flat_map(|section| &section.families);
+        let families = sections.flat_map(|section| &section.families);
+        let mut families = families.filter(|family| (self.is_wanted)(family));
         families.try_for_each(|family| encode_family(family, snapshot, &mut encoder))
     }
 }

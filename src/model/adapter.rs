@@ -39,7 +39,7 @@ pub struct Temperature {
     pub critical: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
 pub struct Pcie {
     pub lanes: Option<u64>,
     pub max_lanes: Option<u64>,

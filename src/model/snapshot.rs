@@ -1,5 +1,7 @@
 //! Everything known about a node at one moment. Metrics and health findings both come from it.
 
+use std::time::Instant;
+
 use super::diagnostic_table::Diagnostics;
 use super::{
     Cable, Cage, CollectorStatus, Contexts, Counters, Counts, Failure, Generation, History,
@@ -50,7 +52,7 @@ pub struct Port {
     /// With those of the adapter, which are read through its ports.
     pub diagnostics: Diagnostics,
     pub ipoib: Vec<Ipoib>,
-    /// Link-downs in the last hour, as far as a daemon has noted them.
+    /// Link-downs in the last hour, as far as a daemon has noted them. Only reports look.
     pub recent_link_downs: usize,
 }
 
@@ -68,6 +70,7 @@ pub struct Reading {
     /// Why `info` is unknown, if it was asked for.
     pub info_failure: Option<Failure>,
     pub counters: Counters,
+    pub counted_at: Option<Instant>,
     pub source: Option<Source>,
     /// The sources that were preferred to `source`, and failed.
     pub unavailable: Vec<(Source, Failure)>,

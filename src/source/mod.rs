@@ -74,6 +74,8 @@ impl Environment {
 /// How much of the counters is wanted. A source for which all costs no more may give all.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Depth {
+    /// Link quality alone.
+    Quality,
     /// Link-downs and the errors that link-up wipes.
     Poll,
     Scrape,

@@ -97,6 +97,10 @@ impl CounterSource for Sysfs {
         _: Duration,
         faults: &mut Faults,
     ) -> Result<Counters, Failure> {
+        // There is none here, and reading any register would send commands to the firmware.
+        if depth == Depth::Quality {
+            return Ok(Counters::default());
+        }
         match self.registers.visit() {
             Ok(()) => self.has_had_registers = true,
             Err(failure) if self.has_had_registers => return Err(failure),

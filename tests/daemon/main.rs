@@ -11,6 +11,7 @@ mod fallback;
 mod hangs;
 mod health;
 mod history;
+mod manual;
 mod program;
 mod rig;
 mod serving;

@@ -1,0 +1,268 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_omnipath_exporter_global_optspecs
+    string join \n web.listen-address= web.telemetry-path= source= poll.interval= refresh.interval= cable.interval= memlock.process= demo collector.counters no-collector.counters collector.link no-collector.link collector.vl no-collector.vl collector.cable no-collector.cable collector.diagnostics no-collector.diagnostics collector.device no-collector.device collector.temperature no-collector.temperature collector.pcie no-collector.pcie collector.ipoib no-collector.ipoib collector.driverless no-collector.driverless collector.memlock no-collector.memlock collector.process no-collector.process path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
+end
+
+function __fish_omnipath_exporter_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_omnipath_exporter_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_omnipath_exporter_using_subcommand
+    set -l cmd (__fish_omnipath_exporter_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
+mad\t''
+opapmaquery\t''
+sysfs\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.sysfs -d 'Where sysfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.procfs -d 'Where procfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
+info\t''
+warn\t''
+error\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l log.format -d 'How messages are written' -r -f -a "text\t''
+json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l demo -d 'Read a simulated adapter instead of this node\'s'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.counters -d 'Add: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.vl -d 'Add: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.cable -d 'Add: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.cable -d 'Leave out: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.diagnostics -d 'Add: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.diagnostics -d 'Leave out: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.device -d 'Add: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.device -d 'Leave out: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.temperature -d 'Add: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.temperature -d 'Leave out: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.pcie -d 'Add: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.pcie -d 'Leave out: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.ipoib -d 'Add: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.ipoib -d 'Leave out: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.driverless -d 'Add: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.driverless -d 'Leave out: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.memlock -d 'Add: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s h -l help -d 'Print help'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s V -l version -d 'Print version'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "dump" -d 'Write one scrape, as for node_exporter\'s textfile collector'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
+mad\t''
+opapmaquery\t''
+sysfs\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.sysfs -d 'Where sysfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.procfs -d 'Where procfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
+info\t''
+warn\t''
+error\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l log.format -d 'How messages are written' -r -f -a "text\t''
+json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l json -d 'Write JSON, for scripts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l demo -d 'Read a simulated adapter instead of this node\'s'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.counters -d 'Add: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.vl -d 'Add: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.cable -d 'Add: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.cable -d 'Leave out: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.diagnostics -d 'Add: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.diagnostics -d 'Leave out: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.device -d 'Add: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.device -d 'Leave out: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.temperature -d 'Add: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.temperature -d 'Leave out: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.pcie -d 'Add: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.pcie -d 'Leave out: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.ipoib -d 'Add: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.ipoib -d 'Leave out: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.driverless -d 'Add: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.driverless -d 'Leave out: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.memlock -d 'Add: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -s h -l help -d 'Print help'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fail-on -d 'Treat this finding as a failure; repeat it for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+link-quality-low\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+pcie-slow\t''
+memlock-limited\t''
+adapter-hot\t''
+cable-hot\t''
+optical-power-low\t''
+port-down\t''
+link-errors\t''
+constraint-errors\t''
+counter-saturated\t''
+node-description\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l ignore -d 'Disregard this finding, even if --fail-on names it; repeat it for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+link-quality-low\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+pcie-slow\t''
+memlock-limited\t''
+adapter-hot\t''
+cable-hot\t''
+optical-power-low\t''
+port-down\t''
+link-errors\t''
+constraint-errors\t''
+counter-saturated\t''
+node-description\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
+mad\t''
+opapmaquery\t''
+sysfs\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.sysfs -d 'Where sysfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.procfs -d 'Where procfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
+info\t''
+warn\t''
+error\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l log.format -d 'How messages are written' -r -f -a "text\t''
+json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l demo -d 'Read a simulated adapter instead of this node\'s'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.counters -d 'Add: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.vl -d 'Add: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.cable -d 'Add: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.cable -d 'Leave out: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.diagnostics -d 'Add: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.diagnostics -d 'Leave out: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.device -d 'Add: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.device -d 'Leave out: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.temperature -d 'Add: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.temperature -d 'Leave out: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.pcie -d 'Add: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.pcie -d 'Leave out: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.ipoib -d 'Add: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.ipoib -d 'Leave out: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.driverless -d 'Add: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.driverless -d 'Leave out: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.memlock -d 'Add: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -s h -l help -d 'Print help'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
+mad\t''
+opapmaquery\t''
+sysfs\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.sysfs -d 'Where sysfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.procfs -d 'Where procfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
+info\t''
+warn\t''
+error\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l log.format -d 'How messages are written' -r -f -a "text\t''
+json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l demo -d 'Read a simulated adapter instead of this node\'s'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.counters -d 'Add: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.vl -d 'Add: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.cable -d 'Add: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.cable -d 'Leave out: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.diagnostics -d 'Add: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.diagnostics -d 'Leave out: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.device -d 'Add: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.device -d 'Leave out: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.temperature -d 'Add: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.temperature -d 'Leave out: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.pcie -d 'Add: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.pcie -d 'Leave out: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.ipoib -d 'Add: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.ipoib -d 'Leave out: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.driverless -d 'Add: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.driverless -d 'Leave out: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.memlock -d 'Add: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -s h -l help -d 'Print help'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "dump" -d 'Write one scrape, as for node_exporter\'s textfile collector'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -1,0 +1,90 @@
+//! Runs a command, and delivers what it has to say.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::cli::Cli;
+use super::logging::{self, LogLevel};
+use super::reader::{self, Answer};
+use super::subcommands::{Command, OutputFlag};
+use super::{block_on, complain};
+use crate::commands::check::{self, Verdict};
+use crate::commands::{dump, status};
+use crate::system::write_atomically;
+
+/// Each is well above the command's own patience, and counts only if the whole reader is stuck.
+const CHECK_LIMIT: Duration = Duration::from_secs(4);
+const LIMIT: Duration = Duration::from_secs(15);
+
+pub fn run(cli: &Cli, command: &Command) -> ExitCode {
+    let result = match command {
+        _ if reader::is_this_process() => answer(cli, command),
+        Command::Check(_) => {
+            return reader::ask(CHECK_LIMIT).map_or_else(|why| cannot_tell(&why), announce);
+        }
+        Command::Status { json: true } => deliver(io::stdout()),
+        // This drops the colours unless they go to a terminal that wants them.
+        Command::Status { json: false } => deliver(anstream::stdout()),
+        Command::Dump(OutputFlag { output: Some(file) }) => deliver_to_file(file),
+        Command::Dump(_) => deliver(io::stdout()),
+    };
+    result
+        .inspect_err(|message| complain(message))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+pub fn cannot_tell(why: &str) -> ExitCode {
+    announce(Verdict::unknown(why).into())
+}
+
+/// The status stands even if nobody reads the line.
+fn announce(verdict: Answer) -> ExitCode {
+    io::stdout().write_all(&verdict.content).ok();
+    ExitCode::from(verdict.status)
+}
+
+fn deliver(mut stdout: impl Write) -> Result<(), String> {
+    match stdout.write_all(&reader::ask(LIMIT)?.content).and_then(|()| stdout.flush()) {
+        // A broken pipe only means that `head` has seen enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn deliver_to_file(file: &Path) -> Result<(), String> {
+    // As root we could otherwise put a file in the place of /dev/null.
+    if file.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(format!("will not replace {}, which is not a regular file", file.display()));
+    }
+    write_atomically(file, &reader::ask(LIMIT)?.content)
+        .map_err(|error| format!("cannot write {}: {}", file.display(), error.kind()))
+}
+
+/// The reader's part.
+fn answer(cli: &Cli, command: &Command) -> Result<(), String> {
+    logging::start(&cli.log, LogLevel::Error);
+    block_on(async {
+        let (environment, settings) = (cli.environment(), cli.settings());
+        let answer = match command {
+            Command::Check(flags) => {
+                check::run(environment, settings, &flags.policy()).await.into()
+            }
+            Command::Status { json } => {
+                let report = status::run(environment, settings).await;
+                Answer::success(if *json { report.to_json() } else { report.to_screen() })
+            }
+            Command::Dump(_) => Answer::success(dump::run(environment, settings).await),
+        };
+        answer.send().map_err(|error| format!("cannot answer: {error}"))
+    })
+}
+
+impl From<Verdict> for Answer {
+    fn from(verdict: Verdict) -> Self {
+        Self { status: verdict.status as u8, content: format!("{verdict}\n").into_bytes() }
+    }
+}

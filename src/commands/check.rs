@@ -1,0 +1,124 @@
+//! Whether the node should run jobs, in one line and an exit status.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::time::Duration;
+
+use strum::Display;
+
+use super::one_shot;
+use crate::collect::{Purpose, Settings};
+use crate::decode::printable;
+use crate::health::{self, Expectations, Finding, Kind, Severity};
+use crate::model::{Collector, Snapshot};
+use crate::source::Environment;
+
+/// Leaves time to answer within the 5 s that we promise.
+const PATIENCE: Duration = Duration::from_secs(3);
+const LONGEST_ACCOUNT: usize = 220;
+
+/// None of these waits for I2C or reads the driver's diagnostics.
+const COLLECTORS: [Collector; 5] = [
+    Collector::Counters,
+    Collector::Link,
+    Collector::Pcie,
+    Collector::Driverless,
+    Collector::Memlock,
+];
+
+/// What a site makes of the findings.
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    pub expect_ports: Option<usize>,
+    pub fail_on: Vec<Kind>,
+    pub ignore: Vec<Kind>,
+}
+
+/// Its number is the exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Status {
+    Ok = 0,
+    Warning = 1,
+    Failed = 2,
+    Unknown = 3,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Verdict {
+    pub status: Status,
+    account: String,
+}
+
+pub async fn run(environment: Environment, mut settings: Settings, policy: &Policy) -> Verdict {
+    let expectations = Expectations::new(policy.expect_ports, settings.source);
+    settings.collectors.retain(|&collector| policy.needs(collector));
+    let snapshot = one_shot(environment, settings, policy.purpose()).snapshot(PATIENCE).await;
+    let findings = policy.apply(health::findings(&snapshot, expectations));
+
+    let status = match findings.first().map(|worst| worst.severity) {
+        None | Some(Severity::Notice) => Status::Ok,
+        Some(Severity::Warning) => Status::Warning,
+        Some(Severity::Unknown) => Status::Unknown,
+        Some(Severity::Failure) => Status::Failed,
+    };
+    let causes: Vec<_> = findings.into_iter().map(|finding| finding.cause).collect();
+    let account = if causes.is_empty() { summary(&snapshot) } else { causes.join("; ") };
+    let mark = if snapshot.is_demo { "(simulated) " } else { "" };
+    Verdict { status, account: format!("{mark}{account}") }
+}
+
+fn summary(snapshot: &Snapshot) -> String {
+    let readings = || snapshot.ports().map(|(_, port)| &port.reading);
+    let active = || readings().filter(|reading| reading.link.is_active());
+    let quality = active().filter_map(|reading| reading.counters.link_quality).min();
+    let quality = quality.map(|quality| format!(", link quality {quality}")).unwrap_or_default();
+    match readings().count() {
+        0 => "no adapter".to_owned(),
+        ports => format!("{} of {ports} ports Active{quality}", active().count()),
+    }
+}
+
+impl Policy {
+    /// What is costly to read is read only for a site that fails on it.
+    fn needs(&self, collector: Collector) -> bool {
+        let is_behind = |kind: &Kind| match kind {
+            Kind::AdapterHot => collector == Collector::Temperature,
+            Kind::CableHot | Kind::OpticalPowerLow => collector == Collector::Cable,
+            Kind::NodeDescription => collector == Collector::Device,
+            _ => false,
+        };
+        COLLECTORS.contains(&collector) || self.fail_on.iter().any(is_behind)
+    }
+
+    fn purpose(&self) -> Purpose {
+        let of_counters = [Kind::LinkErrors, Kind::ConstraintErrors, Kind::CounterSaturated];
+        let needs_counters = self.fail_on.iter().any(|kind| of_counters.contains(kind));
+        if needs_counters { Purpose::Report } else { Purpose::Verdict }
+    }
+
+    /// Gives those that count, worst first.
+    fn apply(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        for finding in findings.iter_mut().filter(|it| self.fail_on.contains(&it.kind)) {
+            finding.severity = Severity::Failure;
+        }
+        findings.retain(|it| it.severity > Severity::Notice && !self.ignore.contains(&it.kind));
+        findings.sort_by_key(|finding| Reverse(finding.severity));
+        findings
+    }
+}
+
+impl Verdict {
+    pub fn unknown(why: &str) -> Self {
+        Self { status: Status::Unknown, account: why.to_owned() }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // NHC puts a reason between single quotes, and gives it to `eval`.
+        let account = printable(&self.account).replace('\'', "\"");
+        let rest = if account.chars().count() > LONGEST_ACCOUNT { "..." } else { "" };
+        write!(f, "Omni-Path {}: {account:.LONGEST_ACCOUNT$}{rest}", self.status)
+    }
+}

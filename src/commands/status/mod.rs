@@ -1,0 +1,43 @@
+//! The node on one screen, or the same as JSON.
+
+mod report;
+mod screen;
+
+use std::time::Duration;
+
+pub use report::Report;
+
+use super::{PATIENCE, one_shot};
+use crate::collect::{Purpose, Settings};
+use crate::health::Expectations;
+use crate::model::Collector;
+use crate::source::Environment;
+
+/// Rates are averages over this time.
+const INTERVAL: Duration = Duration::from_secs(1);
+
+pub async fn run(environment: Environment, mut settings: Settings) -> Report {
+    let expectations = Expectations::new(None, settings.source);
+    let is_shown = |collector: Collector| {
+        collector.is_on_by_default()
+            && !matches!(collector, Collector::Diagnostics | Collector::Ipoib)
+    };
+    settings.collectors.retain(|&collector| is_shown(collector));
+    let node = one_shot(environment, settings, Purpose::Report);
+    let before = node.snapshot(PATIENCE).await;
+    if before.ports().next().is_some() {
+        tokio::time::sleep(INTERVAL).await;
+    }
+    Report::new(&before, &node.snapshot(PATIENCE).await, expectations)
+}
+
+impl Report {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
+    }
+
+    /// With colours, which the caller strips where they are not wanted.
+    pub fn to_screen(&self) -> String {
+        screen::draw(self)
+    }
+}

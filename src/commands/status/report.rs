@@ -1,0 +1,236 @@
+//! All that `status` shows. These structures are its JSON, so their names are a promise to scripts.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::health::{self, Expectations, Finding, Severity};
+use crate::model::{
+    Adapter, CABLE_LANES, Cage, CounterId, Counts, Pcie, PhysicalState, Port, PortState, Reading,
+    Snapshot, Source,
+};
+
+/// These count what a healthy link does too. All others count errors.
+const TRAFFIC: [CounterId; 9] = [
+    CounterId::TRANSMIT_BYTES,
+    CounterId::RECEIVE_BYTES,
+    CounterId::named("transmit_packets"),
+    CounterId::named("receive_packets"),
+    CounterId::named("transmit_multicast_packets"),
+    CounterId::named("receive_multicast_packets"),
+    WAIT,
+    CounterId::named("receive_fecn_packets"),
+    CounterId::named("receive_becn_packets"),
+];
+const WAIT: CounterId = CounterId::named("transmit_wait_flits");
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// That of the worst finding above a notice, or `healthy`.
+    pub health: &'static str,
+    pub simulated: bool,
+    pub adapters: Vec<AdapterReport>,
+    pub failing_collectors: Vec<&'static str>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AdapterReport {
+    pub device: String,
+    pub node_description: Option<String>,
+    pub firmware_version: Option<String>,
+    pub temperature_celsius: Option<f64>,
+    pub contexts: Option<u64>,
+    pub free_contexts: Option<u64>,
+    pub pcie: Pcie,
+    pub ports: Vec<PortReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PortReport {
+    pub port: u8,
+    pub state: Option<&'static str>,
+    pub physical_state: Option<&'static str>,
+    pub lid: Option<String>,
+    pub link_quality: Option<u8>,
+    pub trained_lanes: Option<u8>,
+    pub transmit_lanes: Option<u8>,
+    pub receive_lanes: Option<u8>,
+    pub capacity_bytes_per_second: Option<u64>,
+    pub neighbor: Option<NeighborReport>,
+    pub has_cable: Option<bool>,
+    pub cable: Option<CableReport>,
+    pub source: Option<&'static str>,
+    pub rates: Rates,
+    pub vls: Vec<VlReport>,
+    /// Those above zero, by the vendor's names.
+    pub errors: Option<BTreeMap<&'static str, u64>>,
+    pub missing: Option<Missing>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct NeighborReport {
+    pub kind: &'static str,
+    pub guid: String,
+    pub port: u8,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CableReport {
+    pub vendor: String,
+    pub part_number: String,
+    pub serial_number: String,
+    pub kind: &'static str,
+    pub length_meters: Option<u8>,
+    pub temperature_celsius: Option<f64>,
+    pub receive_power_watts: Option<[f64; CABLE_LANES]>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct VlReport {
+    pub vl: u8,
+    pub service_levels: Option<Vec<u8>>,
+    pub rates: Rates,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Rates {
+    pub transmit_bytes_per_second: Option<f64>,
+    pub receive_bytes_per_second: Option<f64>,
+    pub transmit_wait_flits_per_second: Option<f64>,
+}
+
+/// What the sources at hand cannot tell of a port.
+#[derive(Debug, Serialize)]
+pub struct Missing {
+    pub values: Vec<&'static str>,
+    pub cause: String,
+    pub remedy: &'static str,
+}
+
+impl Report {
+    pub(super) fn new(before: &Snapshot, now: &Snapshot, expectations: Expectations) -> Self {
+        let findings = health::findings(now, expectations);
+        let worst = findings.first().map(|it| it.severity).filter(|&it| it > Severity::Notice);
+        let failing = now.collectors.iter().filter(|status| !status.success);
+        Self {
+            health: worst.map_or("healthy", Into::into),
+            simulated: now.is_demo,
+            adapters: now.adapters.iter().map(|it| AdapterReport::new(before, it)).collect(),
+            failing_collectors: failing.map(|status| status.collector.into()).collect(),
+            findings,
+        }
+    }
+}
+
+impl AdapterReport {
+    fn new(before: &Snapshot, adapter: &Adapter) -> Self {
+        let port_report = |port: &Port| {
+            let earlier =
+                before.ports().find(|(of, it)| of.name == adapter.name && it.number == port.number);
+            PortReport::new(earlier.map_or(&port.reading, |(_, it)| &it.reading), port)
+        };
+        let identity = adapter.identity.clone().unwrap_or_default();
+        Self {
+            device: adapter.name.clone(),
+            node_description: identity.node_description,
+            firmware_version: identity.firmware_version,
+            temperature_celsius: adapter.temperature.map(|temperature| temperature.current),
+            contexts: adapter.contexts.total,
+            free_contexts: adapter.contexts.free,
+            pcie: adapter.pcie,
+            ports: adapter.ports.iter().map(port_report).collect(),
+        }
+    }
+}
+
+impl PortReport {
+    fn new(before: &Reading, port: &Port) -> Self {
+        let now = &port.reading;
+        let (info, seconds) = (now.info, seconds_between(before, now));
+        let vls = port.vls.iter().map(|vl| VlReport {
+            vl: vl.number,
+            service_levels: vl.setup.service_levels.clone(),
+            rates: Rates::new(before.counters.vl(vl.number), &vl.counts, seconds),
+        });
+        Self {
+            port: port.number,
+            state: now.link.state.map(PortState::name),
+            physical_state: now.link.physical_state.map(PhysicalState::name),
+            lid: now.link.lid.filter(|_| now.link.has_lid()).map(|lid| lid.to_string()),
+            link_quality: now.counters.link_quality,
+            trained_lanes: info.and_then(|info| info.trained_lanes),
+            transmit_lanes: info.and_then(|info| info.transmit_lanes),
+            receive_lanes: info.and_then(|info| info.receive_lanes),
+            capacity_bytes_per_second: info.and_then(|info| info.capacity()),
+            neighbor: info.and_then(|info| info.neighbor).map(|neighbor| NeighborReport {
+                kind: neighbor.kind.into(),
+                guid: neighbor.guid.to_string(),
+                port: neighbor.port,
+            }),
+            has_cable: port.cage.as_ref().map(|cage| *cage != Cage::Empty),
+            cable: port.cable().cloned().map(|cable| CableReport {
+                vendor: cable.vendor,
+                part_number: cable.part_number,
+                serial_number: cable.serial_number,
+                kind: cable.kind.into(),
+                length_meters: cable.length_meters,
+                temperature_celsius: port.monitors.temperature.value,
+                receive_power_watts: port.monitors.receive_power.value,
+            }),
+            source: now.source.map(Into::into),
+            rates: Rates::new(Some(&before.counters.port), &now.counters.port, seconds),
+            vls: vls.collect(),
+            errors: errors(&now.counters.port),
+            missing: Missing::of(now),
+        }
+    }
+}
+
+/// Two sources count a few things differently, so readings from two give no rate.
+fn seconds_between(before: &Reading, now: &Reading) -> Option<f64> {
+    let seconds = (now.counted_at? - before.counted_at?).as_secs_f64();
+    (before.source == now.source && seconds > 0.0).then_some(seconds)
+}
+
+fn errors(counts: &Counts) -> Option<BTreeMap<&'static str, u64>> {
+    let ids = CounterId::all().filter(|id| !TRAFFIC.contains(id));
+    let mut known = ids.filter_map(|id| Some((id.vendor_name, counts[id]?))).peekable();
+    known.peek()?;
+    Some(known.filter(|&(_, count)| count > 0).collect())
+}
+
+impl Rates {
+    fn new(before: Option<&Counts>, now: &Counts, seconds: Option<f64>) -> Self {
+        // A counter that was cleared in between has no rate.
+        let rate = |id: CounterId| {
+            let grown = now[id]?.checked_sub(before?[id]?)?;
+            Some((id.in_base_unit(grown) as f64 / seconds?).round())
+        };
+        Self {
+            transmit_bytes_per_second: rate(CounterId::TRANSMIT_BYTES),
+            receive_bytes_per_second: rate(CounterId::RECEIVE_BYTES),
+            transmit_wait_flits_per_second: rate(WAIT),
+        }
+    }
+}
+
+impl Missing {
+    fn of(reading: &Reading) -> Option<Self> {
+        let mut values = match reading.source {
+            None => vec!["counters", "link quality"],
+            Some(Source::Sysfs) => vec!["link quality"],
+            Some(Source::Mad | Source::Opapmaquery) => Vec::new(),
+        };
+        if reading.info.is_none() {
+            values.extend(["lanes", "neighbour", "cable"]);
+        }
+        let of_counters = reading.unavailable.first().map(|(source, failure)| (*source, failure));
+        let of_link = reading.info_failure.as_ref().map(|failure| (Source::Mad, failure));
+        let (cause, remedy) = match of_counters.or(of_link) {
+            Some((source, failure)) => (failure.to_string(), failure.remedy(source)),
+            None => ("the flags rule them out".to_owned(), "leave out --source and --no-collector"),
+        };
+        (!values.is_empty()).then_some(Self { values, cause, remedy })
+    }
+}

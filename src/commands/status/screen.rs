@@ -1,0 +1,252 @@
+//! Lays a [`Report`] out for a terminal of 80 columns. Colour only ever repeats what words say.
+
+use anstyle::{AnsiColor, Style};
+
+use super::report::{AdapterReport, CableReport, PortReport, Rates, Report};
+use crate::decode::printable;
+use crate::health::{Finding, Severity};
+use crate::model::{Pcie, PortState};
+
+const WIDTH: usize = 80;
+const LABEL_WIDTH: usize = 13;
+const UNKNOWN: &str = "unknown";
+
+const PLAIN: Style = Style::new();
+const BOLD: Style = PLAIN.bold();
+const GOOD: Style = AnsiColor::Green.on_default();
+const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
+
+pub fn draw(report: &Report) -> String {
+    let mut screen = Screen::default();
+    if report.simulated {
+        screen.line(DOUBTFUL, "This adapter is simulated.");
+    }
+    if report.adapters.is_empty() {
+        screen.line(PLAIN, "No Omni-Path adapter found.");
+        screen.gap();
+    }
+    for adapter in &report.adapters {
+        screen.adapter(adapter);
+        adapter.ports.iter().for_each(|port| screen.port(&adapter.device, port));
+    }
+    if !report.failing_collectors.is_empty() {
+        let names = report.failing_collectors.join(", ");
+        screen.row("Incomplete", DOUBTFUL, &format!("{names}; --log.level=info may say why"));
+        screen.gap();
+    }
+    if report.findings.is_empty() {
+        screen.line(GOOD, "No findings.");
+    }
+    report.findings.iter().for_each(|finding| screen.finding(finding));
+    screen.0
+}
+
+#[derive(Default)]
+struct Screen(String);
+
+impl Screen {
+    fn adapter(&mut self, adapter: &AdapterReport) {
+        let contexts = adapter.free_contexts.zip(adapter.contexts);
+        let facts = listed([
+            adapter.firmware_version.as_ref().map(|version| format!("firmware {version}")),
+            adapter.temperature_celsius.map(celsius),
+            contexts.map(|(free, total)| format!("{free} of {total} contexts free")),
+        ]);
+        self.line(BOLD, &adapter.device);
+        self.known("Description", adapter.node_description.clone());
+        self.known("Adapter", facts);
+        self.judged("PCIe", pcie(adapter.pcie));
+        self.gap();
+    }
+
+    fn port(&mut self, device: &str, port: &PortReport) {
+        self.line(BOLD, &format!("{device} port {}", port.port));
+        self.judged("State", state(port));
+        let is_down = port.state == Some(PortState::DOWN.name());
+        if !is_down {
+            self.judged("Quality", port.link_quality.map(quality));
+            self.judged("Lanes", lanes(port));
+            let neighbor = port.neighbor.as_ref();
+            self.known(
+                "Neighbour",
+                neighbor.map(|it| format!("{} {} port {}", it.kind, it.guid, it.port)),
+            );
+        }
+        match (&port.cable, port.has_cable) {
+            (Some(cable), _) => self.cable(cable),
+            (None, Some(true)) => self.row("Cable", PLAIN, "of a kind that cannot be decoded"),
+            (None, Some(false)) => self.row("Cable", PLAIN, "none"),
+            (None, None) => self.known("Cable", None),
+        }
+        self.judged("Errors", errors(port));
+        if let Some(missing) = &port.missing {
+            self.row(
+                "Missing",
+                DOUBTFUL,
+                &format!("{}: {}", missing.values.join(", "), missing.cause),
+            );
+            self.row("", PLAIN, &format!("To see them, {}.", missing.remedy));
+        }
+        if !is_down && port.source.is_some() {
+            self.gap();
+            self.traffic(port);
+        }
+        self.gap();
+    }
+
+    fn cable(&mut self, cable: &CableReport) {
+        let CableReport { vendor, part_number, serial_number, .. } = cable;
+        let light =
+            cable.receive_power_watts.map(|lanes| lanes.map(|it| format!("{:.0}", it * 1e6)));
+        let facts = listed([
+            Some(cable.kind.replace('_', " ")),
+            cable.length_meters.map(|meters| format!("{meters} m")),
+            cable.temperature_celsius.map(celsius),
+            light.map(|lanes| format!("receives {} µW", lanes.join(" "))),
+        ]);
+        self.row("Cable", PLAIN, &format!("{vendor} {part_number}, serial {serial_number}"));
+        self.known("", facts);
+    }
+
+    fn traffic(&mut self, port: &PortReport) {
+        self.columns(BOLD, "Traffic", ["Transmit", "Receive", "Transmit wait"].map(String::from));
+        for vl in &port.vls {
+            self.columns(PLAIN, &format!("VL {}", vl.vl), rates(&vl.rates));
+        }
+        self.columns(PLAIN, "Port", rates(&port.rates));
+    }
+
+    fn columns(&mut self, style: Style, label: &str, [transmit, receive, wait]: [String; 3]) {
+        self.0 += &format!(
+            "  {style}{label:LABEL_WIDTH$}{transmit:>10}{receive:>14}{wait:>19}{style:#}\n"
+        );
+    }
+
+    fn finding(&mut self, finding: &Finding) {
+        let style = match finding.severity {
+            Severity::Failure => BAD,
+            Severity::Unknown | Severity::Warning => DOUBTFUL,
+            Severity::Notice => PLAIN,
+        };
+        self.line(
+            style.bold(),
+            &format!("{} {}", finding.severity.to_string().to_uppercase(), finding.kind),
+        );
+        for text in [&finding.cause, &finding.advice] {
+            wrap(text, WIDTH - 2).iter().for_each(|line| self.0 += &format!("  {line}\n"));
+        }
+    }
+
+    fn known(&mut self, label: &str, text: Option<String>) {
+        self.judged(label, text.map(|text| (PLAIN, text)));
+    }
+
+    fn judged(&mut self, label: &str, value: Option<(Style, String)>) {
+        let (style, text) = value.unwrap_or_else(|| (PLAIN, UNKNOWN.to_owned()));
+        self.row(label, style, &text);
+    }
+
+    fn row(&mut self, mut label: &str, style: Style, text: &str) {
+        for line in wrap(text, WIDTH - 2 - LABEL_WIDTH) {
+            self.0 +=
+                &format!("  {:LABEL_WIDTH$}{style}{line}{style:#}\n", std::mem::take(&mut label));
+        }
+    }
+
+    fn line(&mut self, style: Style, text: &str) {
+        self.0 += &format!("{style}{}{style:#}\n", printable(text));
+    }
+
+    fn gap(&mut self) {
+        self.0.push('\n');
+    }
+}
+
+fn state(port: &PortReport) -> Option<(Style, String)> {
+    let capacity = port.capacity_bytes_per_second.filter(|&bytes| bytes > 0);
+    let text = listed([
+        Some(port.state?.to_owned()),
+        port.physical_state.map(String::from),
+        capacity.map(|bytes| format!("{} Gb/s", bytes as f64 * 8.0 / 1e9)),
+        port.lid.as_ref().map(|lid| format!("LID {lid}")),
+    ]);
+    let style = match port.state {
+        state if state == Some(PortState::ACTIVE.name()) => GOOD,
+        _ if port.has_cable == Some(false) && port.lid.is_none() => PLAIN,
+        _ => BAD,
+    };
+    Some((style, text?))
+}
+
+fn quality(quality: u8) -> (Style, String) {
+    let style = match quality {
+        4.. => GOOD,
+        3 => DOUBTFUL,
+        _ => BAD,
+    };
+    (style, format!("{quality} of 5"))
+}
+
+fn lanes(port: &PortReport) -> Option<(Style, String)> {
+    let (trained, transmit, receive) =
+        (port.trained_lanes?, port.transmit_lanes?, port.receive_lanes?);
+    let text = format!("{transmit} of {trained} send, {receive} of {trained} receive");
+    Some((if transmit.min(receive) < trained { DOUBTFUL } else { PLAIN }, text))
+}
+
+fn pcie(pcie: Pcie) -> Option<(Style, String)> {
+    let link = |speed: Option<u64>, lanes: Option<u64>| {
+        Some(format!("{} GT/s x{}", speed? as f64 / 1e9, lanes?))
+    };
+    let now = link(pcie.transfers_per_second, pcie.lanes)?;
+    Some(match link(pcie.max_transfers_per_second, pcie.max_lanes) {
+        Some(best) if best != now => (DOUBTFUL, format!("{now}, capable of {best}")),
+        _ => (PLAIN, now),
+    })
+}
+
+fn errors(port: &PortReport) -> Option<(Style, String)> {
+    let counts = port.errors.as_ref()?.iter().map(|(name, count)| Some(format!("{name}={count}")));
+    Some(listed(counts).map_or((PLAIN, "none".to_owned()), |text| (DOUBTFUL, text)))
+}
+
+fn rates(rates: &Rates) -> [String; 3] {
+    [
+        scaled(rates.transmit_bytes_per_second, "B/s"),
+        scaled(rates.receive_bytes_per_second, "B/s"),
+        scaled(rates.transmit_wait_flits_per_second, "flits/s"),
+    ]
+}
+
+fn scaled(rate: Option<f64>, unit: &str) -> String {
+    let Some(rate) = rate else { return UNKNOWN.to_owned() };
+    let prefixes = [(1e9, 'G'), (1e6, 'M'), (1e3, 'k')];
+    match prefixes.into_iter().find(|&(factor, _)| rate >= factor * 0.99995) {
+        Some((factor, prefix)) => format!("{:.1} {prefix}{unit}", rate / factor),
+        None => format!("{rate} {unit}"),
+    }
+}
+
+fn celsius(degrees: f64) -> String {
+    format!("{degrees:.0} °C")
+}
+
+/// The parts that are known, if any is.
+fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    parts.into_iter().flatten().reduce(|list, part| format!("{list}, {part}"))
+}
+
+/// Breaks text at spaces, and makes it safe for a terminal.
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in printable(text).split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => {
+                *line += &format!(" {word}");
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

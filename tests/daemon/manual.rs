@@ -1,0 +1,52 @@
+//! The man pages and completions, which come from the same definitions as `--help`.
+
+use clap::{Command, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+use omnipath_exporter::app::cli::Cli;
+
+use crate::support::assert_current;
+
+const NAME: &str = "omnipath-exporter";
+
+fn assert_page_is_current(command: Command, see_also: &str) {
+    // The library would run this text together, under the heading EXTRA.
+    let closing = command.get_after_help().map(ToString::to_string);
+    let page = Man::new(command.after_help(None)).source(NAME);
+    let mut roff = Vec::new();
+    page.render(&mut roff).unwrap();
+    let mut roff = String::from_utf8(roff).unwrap();
+    if let Some((heading, text)) = closing.as_ref().and_then(|text| text.split_once(":\n")) {
+        let (heading, text) = (heading.to_uppercase(), text.replace('-', "\\-"));
+        roff += &format!(".SH \"{heading}\"\n.nf\n{text}\n.fi\n");
+    }
+    roff += &format!(".SH \"SEE ALSO\"\n{see_also}\n");
+    assert_current(&format!("packaging/man/{}", page.get_filename()), &roff);
+}
+
+#[test]
+fn the_man_pages_are_current() {
+    let program = Cli::command().disable_help_subcommand(true);
+    for command in program.get_subcommands() {
+        let name = command.get_name();
+        let named = command.clone().display_name(format!("{NAME}-{name}"));
+        let see_also = format!("{NAME}(1), whose options this command takes too");
+        assert_page_is_current(named.bin_name(format!("{NAME} {name}")), &see_also);
+    }
+    assert_page_is_current(program, "prometheus(1)");
+}
+
+#[test]
+fn the_completions_are_current() {
+    // Each is named as its shell looks it up.
+    for (shell, file) in [
+        (Shell::Bash, "omnipath-exporter.bash"),
+        (Shell::Zsh, "_omnipath-exporter"),
+        (Shell::Fish, "omnipath-exporter.fish"),
+    ] {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), NAME, &mut script);
+        let path = format!("packaging/completions/{file}");
+        assert_current(&path, &String::from_utf8(script).unwrap());
+    }
+}
