@@ -1,12 +1,18 @@
 //! Helpers that every test program shares.
 #![allow(dead_code, unused_imports, reason = "each test program uses a part")]
 
+pub mod alertmanager;
 mod exposition;
+pub mod pace;
+mod prometheus;
+mod server;
+pub mod shipped;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use exposition::{Exposition, Sample};
+pub use prometheus::Prometheus;
 
 /// Fetches a page, or says why it could not.
 pub fn get(url: &str) -> Result<String, ureq::Error> {

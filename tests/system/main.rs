@@ -6,6 +6,7 @@ mod harness;
 mod support;
 mod vendor;
 
+mod alerts;
 mod counters;
 mod health;
 mod history;

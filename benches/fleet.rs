@@ -1,0 +1,115 @@
+//! Plants 20 faults in a large simulated fleet, checks that exactly those alert, and times the
+//! rules and panels. `cargo bench --bench fleet -- --help`; the results are in docs/monitoring.md.
+
+#[path = "../tests/support/mod.rs"]
+mod support;
+#[path = "../tests/monitoring/tools/mod.rs"]
+mod tools;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use support::pace::Pace;
+use support::shipped::panel_queries;
+use tools::{Fleet, LINK_FAULTS, Monitor};
+
+const FAULTS: usize = 20;
+
+#[derive(Parser)]
+struct Options {
+    #[arg(long, default_value_t = 1000)]
+    nodes: usize,
+    /// How many times faster than in service the scrapes and rules run.
+    #[arg(long, default_value_t = 5)]
+    pace: u32,
+    /// Minutes of service to simulate. The slowest planted fault alerts after about 23.
+    #[arg(long, default_value_t = 35)]
+    minutes: u64,
+    /// Measures cost alone, on a healthy fleet, for a run that is too short for alerts.
+    #[arg(long)]
+    no_faults: bool,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let options = Options::parse();
+    let pace = Pace(options.pace);
+    let fleet = Fleet::start(options.nodes, pace);
+    let monitor = Monitor::start(&fleet, pace);
+    let faults = Vec::from_iter(LINK_FAULTS.iter().cycle().take(FAULTS));
+    let planted = if options.no_faults {
+        Vec::new()
+    } else {
+        fleet.plant(&faults)
+    };
+    // Lesser symptoms, which must not alert or displace a fault on the worklist.
+    for member in fleet.members.iter().skip(1).step_by(options.nodes / FAULTS) {
+        member.simulator.change(|node| node.port().quality = 4);
+    }
+
+    let (before, started) = (monitor.prometheus.own_metrics(), Instant::now());
+    let mut groups = BTreeMap::<String, f64>::new();
+    while started.elapsed() < pace.shorten(Duration::from_secs(60 * options.minutes)) {
+        std::thread::sleep(pace.scrape_interval());
+        for (name, seconds) in monitor.rule_groups() {
+            let slowest = groups.entry(name).or_default();
+            *slowest = slowest.max(seconds);
+        }
+    }
+    let (after, seconds) = (
+        monitor.prometheus.own_metrics(),
+        started.elapsed().as_secs_f64(),
+    );
+    let now = |selector| after.value(selector).expect(selector);
+    let rate = |selector| (now(selector) - before.value(selector).unwrap()) / seconds;
+    let samples = rate(r#"prometheus_tsdb_head_samples_appended_total{type="float"}"#);
+    println!(
+        "{} nodes at pace {}, for {seconds:.0} s",
+        options.nodes, options.pace
+    );
+    println!("series           {}", now("prometheus_tsdb_head_series"));
+    println!("samples a second {samples:.0}");
+    println!("cores            {:.2}", rate("process_cpu_seconds_total"));
+    println!(
+        "resident GiB     {:.2}",
+        now("process_resident_memory_bytes") / f64::from(1 << 30)
+    );
+    let answered = &monitor.prometheus.query("avg(avg_over_time(up[1d]))")[0];
+    println!("scrapes answered {:.2}%", 100.0 * answered.value);
+    print_slowest(
+        "rule groups, at their slowest",
+        groups.into_iter().collect(),
+    );
+
+    let time = |query: support::shipped::PanelQuery| {
+        let started = Instant::now();
+        monitor.run(&query, &fleet.members[0].name);
+        (query.title, started.elapsed().as_secs_f64())
+    };
+    print_slowest(
+        "panel queries",
+        panel_queries().into_iter().map(time).collect(),
+    );
+
+    monitor.assert_no_rule_failed();
+    assert_eq!(monitor.ever_fired(), Monitor::expected(&planted));
+    let worklist = monitor.worklist();
+    let faulty: BTreeSet<_> = planted.iter().map(|(member, _)| &member.name).collect();
+    assert_eq!(BTreeSet::from_iter(&worklist[..planted.len()]), faulty);
+    println!(
+        "exactly {} faults alerted, and top a worklist of {}",
+        planted.len(),
+        worklist.len()
+    );
+}
+
+fn print_slowest(what: &str, mut timings: Vec<(String, f64)>) {
+    timings.sort_by(|one, other| other.1.total_cmp(&one.1));
+    println!("the slowest of {} {what}:", timings.len());
+    for (name, seconds) in &timings[..4] {
+        println!("  {seconds:.3} s  {name}");
+    }
+}

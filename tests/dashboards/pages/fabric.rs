@@ -1,0 +1,127 @@
+//! Whether the fabric is healthy. No panel grows with the number of nodes.
+
+use super::worklist::{WORST_SYMPTOMS, ranked};
+use super::{with_nodes, with_ports};
+use crate::builder::{Color, Dashboard, Field, Panel, Unit};
+
+const ALERTS: &str = r#"ALERTS{FABRIC, alertname=~"OmniPath.+", alertstate="firing""#;
+
+pub fn dashboard() -> Dashboard {
+    let worst = ranked("Worst links", &format!("topk(10, {WORST_SYMPTOMS})"));
+    Dashboard::new("fabric", "Fabric")
+        .row(3, counts().map(|panel| (3, panel)))
+        .row(7, [(12, throughput()), (12, problems_over_time())])
+        .row(12, [(17, worst), (7, problems_by_switch())])
+        .row(12, [(8, alerts()), (8, busiest()), (8, most_congested())])
+}
+
+fn counts() -> [Panel; 8] {
+    let total = |title, query| Panel::stat(title, Field::of(Unit::Count)).query("", query);
+    // Shows 0 only while there are nodes to count, so that no data never looks healthy.
+    let problems = |title, color, series: &str| {
+        let nodes = "count(omnipath:node_cards:expected{FABRIC})";
+        Panel::stat(
+            title,
+            Field::of(Unit::Count).colors(Color::Green, &[(1.0, color)]),
+        )
+        .query("", &format!("count({series}) or 0 * {nodes}"))
+    };
+    let degraded = "30 <= max by (PORT) (omnipath:port_symptom:rank{FABRIC}) < 90";
+    let silent = "omnipath:node_cards:expected{FABRIC} unless on (job, instance) omnipath_devices";
+    let blind = r#"omnipath_port_state{FABRIC} == 4 unless omnipath_port_link_quality
+        unless on (PORT) omnipath_port_info{link_layer="infiniband"}"#;
+    [
+        problems(
+            "Critical alerts",
+            Color::Red,
+            &format!(r#"{ALERTS}, severity="critical"}}"#),
+        ),
+        problems(
+            "Warnings",
+            Color::Orange,
+            &format!(r#"{ALERTS}, severity="warning"}}"#),
+        ),
+        problems("Ports down", Color::Red, "omnipath:port_down:state{FABRIC}")
+            .about("Ports in use that are not Active, even if only for a reboot."),
+        problems("Degraded links", Color::Orange, degraded)
+            .about("Links that are up, with a critical alert or a warning about the cable."),
+        problems("Silent nodes", Color::Orange, silent)
+            .about("Nodes that once served Omni-Path metrics and now do not."),
+        problems("Quality unknown", Color::Orange, blind)
+            .about("Active ports without link quality, usually for lack of umad access."),
+        total("Active ports", "count(omnipath_port_state{FABRIC} == 4)"),
+        total("Nodes", "count(omnipath_devices{FABRIC} > 0)"),
+    ]
+}
+
+fn throughput() -> Panel {
+    Panel::graph("Throughput of all nodes", Field::of(Unit::BitsPerSecond))
+        .about("Averaged over five minutes.")
+        .query(
+            "Transmit",
+            "8 * sum(omnipath:fabric_transmit_bytes:rate5m{FABRIC})",
+        )
+        .query(
+            "Receive",
+            "8 * sum(omnipath:fabric_receive_bytes:rate5m{FABRIC})",
+        )
+}
+
+fn problems_over_time() -> Panel {
+    let steps = Field::of(Unit::Count)
+        .set("decimals", 0)
+        .set("noValue", "None")
+        .stacked();
+    Panel::graph("Links with an alert, by symptom", steps).query(
+        "{{symptom}}",
+        "count by (symptom) (omnipath:port_symptom:rank{FABRIC} >= 30)",
+    )
+}
+
+fn problems_by_switch() -> Panel {
+    let links = |rank| {
+        let worst = r#"max by (PORT, neighbor_guid) (omnipath:port_symptom:rank{FABRIC})"#;
+        let links = format!("sum by (neighbor_guid) (({worst} >= 30) {rank})");
+        format!(r#"label_replace({links}, "neighbor_guid", "unknown", "neighbor_guid", "")"#)
+    };
+    let count = || Field::of(Unit::Count).width(80);
+    Panel::table("Problems by switch")
+        .about("Links with an alert. Many on one switch point at the switch, not at the cables.")
+        .labels(&[("neighbor_guid", "Switch")])
+        .value("Links", count(), &links("> bool 0"))
+        .value("Down", count(), &links("== bool 90"))
+        .highest_first("Links")
+}
+
+fn alerts() -> Panel {
+    let firing = format!("count by (alertname, severity) ({ALERTS}}})");
+    Panel::table("Firing alerts")
+        .labels(&[("alertname", "Alert")])
+        .styled_label("severity", "Severity", Field::default().width(90))
+        .value("Count", Field::of(Unit::Count).width(70), &firing)
+        .highest_first("Count")
+}
+
+fn top_ports(title: &'static str, heading: &'static str, ratio: &str, dashboard: &str) -> Panel {
+    let share = Field::of(Unit::Ratio).set("decimals", 1).width(90);
+    with_ports(with_nodes(Panel::table(title), dashboard))
+        .value(
+            heading,
+            share,
+            &format!("topk(10, max by (PORT) ({ratio}))"),
+        )
+        .highest_first(heading)
+}
+
+fn busiest() -> Panel {
+    let used = "rate(omnipath_port_transmit_bytes_total{FABRIC}[5m]) \
+        / (omnipath:port_capacity:bytes_per_second > 0)";
+    top_ports("Busiest ports", "Used", used, "node")
+        .about("Bytes sent in the last five minutes, as a share of capacity.")
+}
+
+fn most_congested() -> Panel {
+    let waiting = "omnipath:port_transmit_wait:ratio_rate5m{FABRIC}";
+    top_ports("Most congested ports", "Waiting", waiting, "virtual-lanes")
+        .about("The share of the last five minutes in which data was queued and could not be sent.")
+}

@@ -1,0 +1,74 @@
+//! Which traffic class is busy or congested.
+
+use super::with_ports;
+use crate::builder::{Dashboard, Field, Panel, Unit};
+
+const VL_NAME: &str = "{{device}}/{{port}} VL{{vl}}";
+
+pub fn dashboard() -> Dashboard {
+    let fabric = Panel::graph("Traffic of all nodes", Field::of(Unit::BitsPerSecond))
+        .about("Sent, averaged over five minutes. VL15 carries fabric management.")
+        .query(
+            "VL{{vl}}",
+            "8 * sum by (vl) (omnipath:fabric_vl_transmit_bytes:rate5m{FABRIC})",
+        );
+    let traffic = |title, counter| {
+        Panel::graph(title, Field::of(Unit::BitsPerSecond))
+            .query(VL_NAME, &format!("8 * {}", rate(counter)))
+    };
+    let packets = |title, counter| {
+        Panel::graph(
+            title,
+            Field::of(Unit::PerSecond).set("custom.axisSoftMax", 1),
+        )
+        .query(VL_NAME, &rate(counter))
+    };
+    let sent = traffic("Sent by $instance", "transmit_bytes");
+    let received = traffic("Received by $instance", "receive_bytes");
+    let discards = packets("Discards", "transmit_discards");
+    let fecn = packets("FECN received", "receive_fecn_packets")
+        .about("Packets that met congestion on their way here. Needs congestion control.");
+    let becn = packets("BECN received", "receive_becn_packets")
+        .about("Notices that this node's packets met congestion. Needs congestion control.");
+    Dashboard::new("virtual-lanes", "Virtual lanes")
+        .for_one_node()
+        .row(7, [(10, fabric), (14, configuration())])
+        .row(8, [(8, sent), (8, received), (8, waiting())])
+        .row(8, [(8, discards), (8, fecn), (8, becn)])
+}
+
+fn rate(counter: &str) -> String {
+    format!("rate(omnipath_vl_{counter}_total{{NODE}}[RATE])")
+}
+
+fn waiting() -> Panel {
+    let capacity = "max by (PORT) (omnipath:port_capacity:bytes_per_second{NODE} > 0)";
+    let share = format!(
+        "8 * {} / on (PORT) group_left () {capacity}",
+        rate("transmit_wait_flits")
+    );
+    Panel::graph(
+        "Share of time waiting",
+        Field::of(Unit::Ratio).set("custom.axisSoftMax", 0.1),
+    )
+    .about("Data was queued on the VL, but it had no credits or lost arbitration.")
+    .query(VL_NAME, &share)
+}
+
+fn configuration() -> Panel {
+    let size = |table: Panel, (heading, metric)| {
+        let query = format!("max by (device, port, vl) (omnipath_vl_{metric}_bytes{{NODE}})");
+        table.value(heading, Field::of(Unit::Bytes).width(130), &query)
+    };
+    let table = with_ports(Panel::table("Virtual lanes of $instance"))
+        .rows("group by (device, port, vl, service_levels) (omnipath_vl_info{NODE})")
+        .styled_label("vl", "VL", Field::default().width(50))
+        .labels(&[("service_levels", "Service levels")]);
+    [
+        ("MTU", "mtu"),
+        ("Own buffer", "dedicated_buffer"),
+        ("Shared buffer", "shared_buffer"),
+    ]
+    .into_iter()
+    .fold(table, size)
+}
