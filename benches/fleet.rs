@@ -21,10 +21,10 @@ struct Options {
     #[arg(long, default_value_t = 1000)]
     nodes: usize,
     /// How many times faster than in service the scrapes and rules run.
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = 8)]
     pace: u32,
-    /// Minutes of service to simulate. The slowest planted fault alerts after about 23.
-    #[arg(long, default_value_t = 35)]
+    /// Minutes of service to simulate. Some planted faults must hold for 15 before they alert.
+    #[arg(long, default_value_t = 28)]
     minutes: u64,
     /// Measures cost alone, on a healthy fleet, for a run that is too short for alerts.
     #[arg(long)]

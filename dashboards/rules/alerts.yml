@@ -179,6 +179,8 @@ groups:
             Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
           runbook: docs/runbook.md#omnipathlinkslow
 
+  - name: omnipath-signal
+    rules:
       - alert: OmniPathLinkErrors
         expr: |
           (omnipath:port_errors:increase15m > 0)
@@ -256,6 +258,8 @@ groups:
             Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
           runbook: docs/runbook.md#omnipathopticalpowerlow
 
+  - name: omnipath-performance
+    rules:
       - alert: OmniPathVirtualLaneStalled
         expr: |
           (

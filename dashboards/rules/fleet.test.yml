@@ -8,6 +8,8 @@ group_eval_order:
   - omnipath-peers
   - omnipath-outages
   - omnipath-links
+  - omnipath-signal
+  - omnipath-performance
   - omnipath-nodes
   - omnipath-consistency
   - omnipath-monitoring
