@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_omnipath_exporter_global_optspecs
-    string join \n web.listen-address= web.telemetry-path= source= poll.interval= refresh.interval= cable.interval= memlock.process= demo collector.counters no-collector.counters collector.link no-collector.link collector.vl no-collector.vl collector.cable no-collector.cable collector.diagnostics no-collector.diagnostics collector.device no-collector.device collector.temperature no-collector.temperature collector.pcie no-collector.pcie collector.ipoib no-collector.ipoib collector.driverless no-collector.driverless collector.memlock no-collector.memlock collector.process no-collector.process path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
+    string join \n web.listen-address= web.telemetry-path= web.config.file= source= poll.interval= refresh.interval= cable.interval= memlock.process= demo collector.counters no-collector.counters collector.link no-collector.link collector.vl no-collector.vl collector.cable no-collector.cable collector.diagnostics no-collector.diagnostics collector.device no-collector.device collector.temperature no-collector.temperature collector.pcie no-collector.pcie collector.ipoib no-collector.ipoib collector.driverless no-collector.driverless collector.memlock no-collector.memlock collector.process no-collector.process path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
 end
 
 function __fish_omnipath_exporter_needs_command
@@ -26,6 +26,7 @@ end
 
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -78,6 +79,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a 
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -169,6 +171,7 @@ counter-saturated\t''
 node-description\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -217,6 +220,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''

@@ -67,6 +67,11 @@ pub struct WebFlags {
     )]
     #[arg(value_name = "PATH", default_value = "/metrics")]
     pub telemetry_path: TelemetryPath,
+
+    /// A file that turns on TLS or passwords, in the format that node_exporter reads
+    #[arg(long = "web.config.file", env = "OMNIPATH_EXPORTER_WEB_CONFIG_FILE", global = true)]
+    #[arg(value_name = "FILE")]
+    pub config_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

@@ -12,7 +12,7 @@ use tracing::info;
 use super::cli::Cli;
 use crate::collect::Node;
 use crate::metrics;
-use crate::web::{self, Exporter, ListenAddress};
+use crate::web::{self, Exporter, Guard, ListenAddress};
 
 pub struct NodeExporter(pub Arc<Node>);
 
@@ -24,7 +24,7 @@ impl Exporter for NodeExporter {
     }
 }
 
-pub async fn serve(cli: &Cli) -> Result<(), String> {
+pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
     let catch = |kind| signal(kind).map_err(|error| format!("cannot catch signals: {error}"));
     let (mut terminate, mut interrupt) =
         (catch(SignalKind::terminate())?, catch(SignalKind::interrupt())?);
@@ -39,8 +39,14 @@ pub async fn serve(cli: &Cli) -> Result<(), String> {
     sd_notify::notify(&[NotifyState::Ready]).ok();
     tokio::spawn(feed_watchdog());
     tokio::spawn(async move { node.watch().await });
+    let server = async {
+        match guard {
+            Some(guard) => web::serve_guarded(listeners, router, guard).await,
+            None => web::serve(listeners, router).await,
+        }
+    };
     tokio::select! {
-        () = web::serve(listeners, router) => {}
+        () = server => {}
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}
     }

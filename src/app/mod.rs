@@ -24,6 +24,7 @@ use logging::LogLevel;
 
 use crate::commands::check::Status;
 use crate::decode::printable;
+use crate::web::Guard;
 
 const WRONG_USAGE: u8 = 2;
 
@@ -38,7 +39,11 @@ pub fn run() -> ExitCode {
         return one_shot::run(&cli, command);
     }
     logging::start(&cli.log, LogLevel::Info);
-    match block_on(daemon::serve(&cli)) {
+    let guard = cli.web.config_file.as_deref().map(Guard::from_file).transpose();
+    let Ok(guard) = guard.inspect_err(|message| error!("{message}")) else {
+        return ExitCode::from(WRONG_USAGE);
+    };
+    match block_on(daemon::serve(&cli, guard)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             error!("{message}");

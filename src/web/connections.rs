@@ -33,7 +33,7 @@ pub struct Connection {
     closed: Arc<Notify>,
 }
 
-/// A time in which the next step is the client's.
+/// A time in which the next step is the client's, or its password has yet to prove right.
 #[derive(Clone, Copy)]
 struct Wait {
     since: Instant,
@@ -78,8 +78,13 @@ impl Connection {
     pub async fn answering<T>(&self, work: impl Future<Output = T>) -> T {
         *self.wait.lock() = None;
         let response = work.await;
-        *self.wait.lock() = Some(Wait { since: Instant::now(), allowed: NEXT_REQUEST_TIMEOUT });
+        self.start_waiting();
         response
+    }
+
+    /// Gives a new deadline, until which the connection may be evicted.
+    pub fn start_waiting(&self) {
+        *self.wait.lock() = Some(Wait { since: Instant::now(), allowed: NEXT_REQUEST_TIMEOUT });
     }
 
     /// Runs `traffic` until it ends, the client has kept us waiting too long, or its place is needed.

@@ -1,6 +1,7 @@
-//! Serves a page of metrics over HTTP, within limits. It knows nothing of what they measure.
+//! Serves a page of metrics over HTTP or HTTPS, within limits. It knows nothing of what they measure.
 
 mod connections;
+mod guard;
 mod gzip;
 mod listener;
 mod routes;
@@ -8,9 +9,10 @@ mod server;
 
 use std::time::Duration;
 
+pub use guard::Guard;
 pub use listener::{ListenAddress, bind};
 pub use routes::{TelemetryPath, router};
-pub use server::serve;
+pub use server::{serve, serve_guarded};
 
 /// Whatever has metrics to serve.
 pub trait Exporter: Send + Sync + 'static {
