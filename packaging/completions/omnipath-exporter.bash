@@ -47,7 +47,7 @@ _omnipath__exporter() {
 
     case "${cmd}" in
         omnipath__exporter)
-            opts="-h -V --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump help"
+            opts="-h -V --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -78,6 +78,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --cable.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fabric-manager.interval)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -121,7 +125,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__subcmd__exporter__subcmd__check)
-            opts="-h --expect-ports --fail-on --ignore --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --expect-ports --fail-on --ignore --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -167,6 +171,10 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --fabric-manager.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --memlock.process)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -207,7 +215,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__subcmd__exporter__subcmd__dump)
-            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -242,6 +250,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --cable.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fabric-manager.interval)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -355,7 +367,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__subcmd__exporter__subcmd__status)
-            opts="-h --json --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --json --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -386,6 +398,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --cable.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fabric-manager.interval)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

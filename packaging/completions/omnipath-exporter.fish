@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_omnipath_exporter_global_optspecs
-    string join \n web.listen-address= web.telemetry-path= web.config.file= source= poll.interval= refresh.interval= cable.interval= memlock.process= demo collector.counters no-collector.counters collector.link no-collector.link collector.vl no-collector.vl collector.cable no-collector.cable collector.diagnostics no-collector.diagnostics collector.device no-collector.device collector.temperature no-collector.temperature collector.pcie no-collector.pcie collector.ipoib no-collector.ipoib collector.driverless no-collector.driverless collector.memlock no-collector.memlock collector.process no-collector.process path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
+    string join \n web.listen-address= web.telemetry-path= web.config.file= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= memlock.process= demo collector.counters no-collector.counters collector.link no-collector.link collector.vl no-collector.vl collector.cable no-collector.cable collector.diagnostics no-collector.diagnostics collector.device no-collector.device collector.temperature no-collector.temperature collector.pcie no-collector.pcie collector.ipoib no-collector.ipoib collector.driverless no-collector.driverless collector.memlock no-collector.memlock collector.process no-collector.process collector.fabric-manager no-collector.fabric-manager collector.slurm no-collector.slurm collector.infiniband no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
 end
 
 function __fish_omnipath_exporter_needs_command
@@ -34,6 +34,7 @@ sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.procfs -d 'Where procfs is mounted' -r -F
@@ -71,6 +72,12 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l col
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.slurm -d 'Add: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s V -l version -d 'Print version'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
@@ -87,6 +94,7 @@ sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.procfs -d 'Where procfs is mounted' -r -F
@@ -125,6 +133,12 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.slurm -d 'Add: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fail-on -d 'Treat this finding as a failure; repeat it for several' -r -f -a "no-active-port\t''
@@ -179,6 +193,7 @@ sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.procfs -d 'Where procfs is mounted' -r -F
@@ -216,6 +231,12 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.slurm -d 'Add: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
@@ -228,6 +249,7 @@ sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.procfs -d 'Where procfs is mounted' -r -F
@@ -265,6 +287,12 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.slurm -d 'Add: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'

@@ -95,6 +95,15 @@ pub struct ReadingFlags {
     #[arg(value_name = "DURATION", default_value = "5m", value_parser = interval)]
     pub cable_interval: Duration,
 
+    /// How often --collector.fabric-manager asks for names; every node asks one thread in the master
+    #[arg(
+        long = "fabric-manager.interval",
+        env = "OMNIPATH_EXPORTER_FABRIC_MANAGER_INTERVAL",
+        global = true
+    )]
+    #[arg(value_name = "DURATION", default_value = "1h", value_parser = interval)]
+    pub names_interval: Duration,
+
     /// A daemon whose locked-memory limit matters; repeat it for several
     #[arg(long = "memlock.process", env = "OMNIPATH_EXPORTER_MEMLOCK_PROCESS", global = true)]
     #[arg(value_name = "NAME", default_value = "slurmd", value_delimiter = ',')]
@@ -172,6 +181,7 @@ impl Cli {
             poll_interval: Some(flags.poll_interval).filter(|interval| !interval.is_zero()),
             refresh_interval: flags.refresh_interval,
             cable_interval: flags.cable_interval,
+            names_interval: flags.names_interval,
             collectors: self.collectors.enabled.clone(),
             memlock_processes: flags
                 .memlock_processes

@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout_at};
 use super::Context;
 use super::adapter_facts::AdapterFacts;
 use super::background::When;
+use super::fabric::FabricWatch;
 use super::port::PortReader;
 use super::port_facts::PortFacts;
 use crate::model::{Adapter, Reading, Source};
@@ -88,11 +89,16 @@ impl AdapterWatch {
             self.read(&mut readers.ports, Depth::Poll, Instant::now() + POLL_PATIENCE).await;
             self.is_polling.store(false, Ordering::Relaxed);
         }
+        self.fabric().for_each(FabricWatch::start);
         self.facts.refresh(When::IfDue);
         for facts in &self.port_facts {
             facts.refresh(When::IfDue);
             facts.refresh_monitors(deadline).await;
         }
+    }
+
+    pub fn fabric(&self) -> impl Iterator<Item = &FabricWatch> {
+        self.port_facts.iter().flat_map(|facts| &facts.fabric)
     }
 
     async fn read(

@@ -16,7 +16,7 @@ use crate::model::{Collector, Failure, Faults, Reason};
 
 /// A cable's monitors can wait 20 s for their bus.
 const PATIENCE: Duration = Duration::from_secs(22);
-const MISSED_REFRESHES_ALLOWED: u32 = 3;
+pub const MISSED_REFRESHES_ALLOWED: u32 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum When {

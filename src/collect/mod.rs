@@ -6,13 +6,16 @@ mod adapter;
 mod adapter_facts;
 mod background;
 mod continuity;
+mod fabric;
 mod history;
+mod infiniband;
 mod ledger;
 mod node;
 mod port;
 mod port_facts;
 mod retry;
 mod roster;
+mod schedule;
 mod selection;
 mod workers;
 
@@ -20,6 +23,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use node::Node;
+pub use schedule::{Round, Schedule};
 use strum::VariantArray;
 
 use crate::model::{Collector, Source};
@@ -46,6 +50,8 @@ pub struct Settings {
     pub poll_interval: Option<Duration>,
     pub refresh_interval: Duration,
     pub cable_interval: Duration,
+    /// How often the Fabric Manager is asked for names.
+    pub names_interval: Duration,
     /// How long a snapshot waits for a background value that is new or known to have changed.
     pub settle_time: Duration,
     pub collectors: Vec<Collector>,
@@ -62,6 +68,7 @@ impl Default for Settings {
             poll_interval: Some(Duration::from_secs(5)),
             refresh_interval: Duration::from_secs(60),
             cable_interval: Duration::from_secs(300),
+            names_interval: Duration::from_secs(3600),
             settle_time: Duration::from_millis(500),
             collectors: collectors.filter(|collector| collector.is_on_by_default()).collect(),
             memlock_processes: vec!["slurmd".to_owned()],

@@ -1,23 +1,29 @@
 //! The whole node: snapshots on demand, and the poller and background reads between them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
 use super::adapter::AdapterWatch;
 use super::background::{Background, When};
+use super::fabric::FabricWatch;
 use super::ledger::{Ledger, Tracker};
 use super::roster::Roster;
 use super::workers::Outcome;
-use super::{Context, Settings};
-use crate::model::{Collector, Failure, Memlock, Snapshot, Usage};
+use super::{Context, Settings, infiniband};
+use crate::model::{Collector, Failure, Generation, Memlock, Snapshot, Usage};
 use crate::source::driverless::PciBus;
 use crate::source::memlock::Processes;
+use crate::source::slurm::Jobs;
 use crate::source::{Environment, usage};
 
 const SUBJECT: &str = "this node";
+/// Jobs are listed for each snapshot. If that hangs, the last list holds for three times this.
+const JOBS_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Its methods need a Tokio runtime.
 pub struct Node {
@@ -26,12 +32,13 @@ pub struct Node {
     usage_tracker: Mutex<Tracker>,
     driverless: Background<Option<Vec<String>>, PciBus>,
     memlock: Background<Vec<Memlock>, Processes>,
+    jobs: Background<BTreeSet<String>, Jobs>,
 }
 
 impl Node {
     pub fn new(environment: Environment, settings: Settings) -> Self {
         let ledger = Arc::new(Ledger::default());
-        let roster = Mutex::new((Roster::default(), ledger.tracker(Collector::Counters, SUBJECT)));
+        let roster_tracker = ledger.tracker(Collector::Counters, SUBJECT);
         let usage_tracker = Mutex::new(ledger.tracker(Collector::Process, SUBJECT));
         let context = Arc::new(Context {
             environment: Arc::new(environment),
@@ -40,7 +47,7 @@ impl Node {
             ledger,
         });
         Self {
-            roster,
+            roster: Mutex::new((Roster::new(&context), roster_tracker)),
             usage_tracker,
             driverless: Background::new(
                 &context,
@@ -49,6 +56,13 @@ impl Node {
                 PciBus::default(),
             ),
             memlock: Background::new(&context, Collector::Memlock, SUBJECT, Processes::default()),
+            jobs: Background::every(
+                JOBS_INTERVAL,
+                &context,
+                Collector::Slurm,
+                SUBJECT,
+                Jobs::default(),
+            ),
             context,
         }
     }
@@ -65,23 +79,43 @@ impl Node {
         // As tasks, collections finish in good order even if the caller stops waiting.
         let tasks: Vec<_> =
             adapters.into_iter().map(|adapter| tokio::spawn(adapter.snapshot(deadline))).collect();
-        let mut all_were_read = true;
+        let environment = Arc::clone(&self.context.environment);
+        self.jobs.refresh(When::Now, move |jobs, faults| jobs.read(&environment, faults));
+        let (mut all_were_read, mut infiniband_was_read) = (true, true);
         for task in tasks {
             let (adapter, was_read) =
                 task.await.expect("a collection neither panics nor is cancelled");
-            snapshot.adapters.push(adapter);
-            all_were_read &= was_read;
+            if adapter.generation == Generation::InfiniBand {
+                snapshot.infiniband.push(adapter);
+                infiniband_was_read &= was_read;
+            } else {
+                snapshot.adapters.push(adapter);
+                all_were_read &= was_read;
+            }
         }
         snapshot.driverless = self.driverless.get(deadline).await.flatten();
         snapshot.memlock = self.memlock.get(deadline).await.unwrap_or_default();
+        snapshot.jobs = self.jobs.get(deadline).await.unwrap_or_default();
         snapshot.usage = self.usage();
         for &collector in &self.context.settings.collectors {
             let mut status = self.context.ledger.status(collector);
             status.success &=
                 all_were_read || !matches!(collector, Collector::Counters | Collector::Link);
+            if collector == Collector::InfiniBand
+                && let Some(context) = &self.roster.lock().0.infiniband
+            {
+                status = infiniband::status(context, infiniband_was_read);
+            }
             snapshot.collectors.push(status);
         }
         snapshot
+    }
+
+    /// Asks the Fabric Manager out of turn, for a person who waits. It takes the neighbours from
+    /// the last snapshot, and the answers show in the next.
+    pub async fn ask_fabric_manager(&self) {
+        let adapters = self.adapters().unwrap_or_default();
+        join_all(adapters.iter().flat_map(|it| it.fabric()).map(FabricWatch::ask_now)).await;
     }
 
     /// Polls and refreshes for ever.

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::background::{Background, When};
+use super::fabric::FabricWatch;
 use super::history::recent_link_downs;
 use super::{Context, Purpose};
 use crate::model::diagnostic_table::Diagnostics;
@@ -30,6 +31,7 @@ pub struct PortFacts {
     cage: Background<Option<Cage>, Agent>,
     monitors: Background<Monitors, Agent>,
     diagnostics: Background<Diagnostics>,
+    pub fabric: Option<FabricWatch>,
 }
 
 #[derive(Default)]
@@ -84,10 +86,14 @@ impl PortFacts {
                 Agent::new(port),
             ),
             diagnostics: Background::new(context, Collector::Diagnostics, port, ()),
+            fabric: FabricWatch::new(context, port),
         }
     }
 
     pub fn notice(&self, reading: &Reading) {
+        if let Some(fabric) = &self.fabric {
+            fabric.notice(reading);
+        }
         let landmarks = Landmarks {
             state: reading.link.state,
             lid: reading.link.lid,
@@ -159,6 +165,8 @@ impl PortFacts {
         Port {
             number: self.port.number,
             vls: self.virtual_lanes(&reading, deadline).await,
+            is_infiniband: self.port.device.is_infiniband(),
+            fabric: self.fabric.as_ref().map(|it| it.known(&reading)).unwrap_or_default(),
             reading,
             cage,
             monitors: self.monitors.get(deadline).await.unwrap_or_default(),
@@ -172,6 +180,9 @@ impl PortFacts {
     }
 
     async fn virtual_lanes(&self, reading: &Reading, deadline: Instant) -> Vec<VirtualLane> {
+        if self.port.device.is_infiniband() {
+            return Vec::new();
+        }
         let mut setups = self.vl_setup.get(deadline).await.unwrap_or_default();
         let buffers = self.vl_buffers.get(deadline).await.unwrap_or_default();
         let counted = self.seen.lock().counted_vls;

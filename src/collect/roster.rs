@@ -6,8 +6,8 @@ use std::time::Duration;
 use tokio::time::Instant;
 use tracing::info;
 
-use super::Context;
 use super::adapter::AdapterWatch;
+use super::{Context, infiniband};
 use crate::model::Failure;
 use crate::source::{Device, discovery};
 use crate::system::Entry;
@@ -17,6 +17,8 @@ const WHILE_APPEARING: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Roster {
+    /// What InfiniBand adapters are watched under, if at all.
+    pub infiniband: Option<Arc<Context>>,
     pub adapters: Vec<Arc<AdapterWatch>>,
     entries: Option<Vec<Entry>>,
     listed: Option<Instant>,
@@ -25,6 +27,10 @@ pub struct Roster {
 }
 
 impl Roster {
+    pub fn new(context: &Context) -> Self {
+        Self { infiniband: infiniband::context(context), ..Self::default() }
+    }
+
     /// Returns whether anything changed.
     pub fn update(&mut self, context: &Arc<Context>) -> Result<bool, Failure> {
         let (environment, now) = (&context.environment, Instant::now());
@@ -34,13 +40,13 @@ impl Roster {
         } else if self.trusted_until > Some(now) {
             return Ok(false);
         }
-        let devices = discovery::adapters(environment, &entries);
+        let devices = discovery::adapters(environment, &entries, self.infiniband.is_some());
         let is_first = self.entries.replace(entries).is_none();
         let is_complete = self.listed.is_some_and(|listed| now - listed > WHILE_APPEARING)
             && devices.iter().all(|device| !device.ports.is_empty());
         self.trusted_until = is_complete.then(|| now + context.settings.refresh_interval);
 
-        if is_first && devices.is_empty() {
+        if is_first && devices.iter().all(Device::is_infiniband) {
             info!("no Omni-Path adapter yet; one that appears will be picked up");
         }
         let has_changed = !devices.iter().eq(self.adapters.iter().map(|adapter| &*adapter.device));
@@ -57,6 +63,8 @@ impl Roster {
         }
         let watch = |device: Device| {
             let known = before.iter().find(|adapter| *adapter.device == device);
+            let context =
+                self.infiniband.as_ref().filter(|_| device.is_infiniband()).unwrap_or(context);
             known.cloned().unwrap_or_else(|| Arc::new(AdapterWatch::new(context, device)))
         };
         self.adapters = devices.into_iter().map(watch).collect();

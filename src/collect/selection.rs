@@ -10,6 +10,7 @@ use super::retry::Retry;
 use super::workers::{Guard, Outcome};
 use super::{Context, Purpose};
 use crate::model::{Collector, Counters, Failure, Reason, Source};
+use crate::source::infiniband::InfiniBand;
 use crate::source::mad::Mad;
 use crate::source::opapmaquery::Opapmaquery;
 use crate::source::sysfs::Sysfs;
@@ -109,6 +110,7 @@ impl Candidate {
         let reader: Box<dyn CounterSource> = match source {
             Source::Mad => Box::new(Mad::new(port)),
             Source::Opapmaquery => Box::new(Opapmaquery::new(port)),
+            Source::Sysfs if port.device.is_infiniband() => Box::new(InfiniBand::new(port)),
             Source::Sysfs => Box::new(Sysfs::new(port)),
         };
         Self { source, reader: Guard::new(reader), retry: Retry::default() }

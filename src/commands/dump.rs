@@ -3,9 +3,12 @@
 use super::{PATIENCE, one_shot};
 use crate::collect::{Purpose, Settings};
 use crate::metrics::{self, Family};
+use crate::model::Collector;
 use crate::source::Environment;
 
-pub async fn run(environment: Environment, settings: Settings) -> String {
+pub async fn run(environment: Environment, mut settings: Settings) -> String {
+    // A timer runs this on all nodes at once, so it never asks the master.
+    settings.collectors.retain(|&collector| collector != Collector::FabricManager);
     let snapshot = one_shot(environment, settings, Purpose::Dump).snapshot(PATIENCE).await;
     metrics::encode_only(snapshot, belongs)
 }

@@ -4,12 +4,14 @@
 //! [`Request`] cannot be built or changed any other way, so no Set can be expressed. The modifier
 //! matters too: with one more bit, a PortInfo Get tells the port that its configuration has begun.
 
-use super::Fields;
-use crate::model::{Failure, Reason, VlSet};
+use super::{Fields, administration};
+use crate::model::{Failure, Guid, Reason, VlSet};
 
 const OMNI_PATH_VERSION: u8 = 0x80;
 const GET: u8 = 0x01;
-const GET_RESPONSE: u8 = 0x81;
+const GET_TABLE: u8 = 0x12;
+const RESPONSE: u8 = 0x80;
+const BY_NODE_GUID: u64 = 0x100;
 const ONE_PORT: u32 = 1 << 24;
 const HEADER_BYTES: usize = 24;
 
@@ -20,10 +22,18 @@ pub const STATUS_INVALID_FIELD: u16 = 0x001c;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Query {
-    PortStatus { port: u8, vls: VlSet },
+    PortStatus {
+        port: u8,
+        vls: VlSet,
+    },
     PortInfo,
     BufferControl,
     Cable(CableBlock),
+    VFabrics,
+    /// By node GUID, which the master looks up. For any other key it would scan the whole fabric.
+    Node(Guid),
+    /// Only for a port that holds the full management key.
+    Managers,
 }
 
 /// The 64-byte parts of a cable's memory that we read, by their address.
@@ -47,6 +57,8 @@ pub enum Class {
     /// The subnet management agent, by a directed route of no hops.
     Subnet = 0x81,
     Performance = 0x04,
+    /// The master Fabric Manager, across the fabric.
+    Administration = 0x03,
 }
 
 impl Class {
@@ -58,7 +70,13 @@ impl Class {
         match self {
             Self::Subnet => 176,
             Self::Performance => HEADER_BYTES,
+            // After the RMPP header and the SM_Key, which stay zero in a request.
+            Self::Administration => 44,
         }
+    }
+
+    fn method(self) -> u8 {
+        if self == Self::Administration { GET_TABLE } else { GET }
     }
 }
 
@@ -67,6 +85,7 @@ impl Query {
         match self {
             Self::PortStatus { .. } => Class::Performance,
             Self::PortInfo | Self::BufferControl | Self::Cable(_) => Class::Subnet,
+            Self::VFabrics | Self::Node(_) | Self::Managers => Class::Administration,
         }
     }
 
@@ -83,6 +102,32 @@ impl Query {
             Self::Cable(block) => {
                 let last_byte = CableBlock::BYTES as u32 - 1;
                 ("CableInfo", 0x0032, (block as u32) << 19 | last_byte << 13)
+            }
+            Self::VFabrics => ("VFInfoRecord", 0x0089, 0),
+            Self::Node(_) => ("NodeRecord", 0x0011, 0),
+            Self::Managers => ("SMInfoRecord", 0x0018, 0),
+        }
+    }
+
+    fn data(self) -> Vec<u8> {
+        // The administrator wants a whole record as a template, even where it compares nothing.
+        let template =
+            |bytes: usize| vec![0; administration::TABLE_HEADER_BYTES + bytes.next_multiple_of(8)];
+        match self {
+            // The kernel takes no MAD under 36 bytes.
+            Self::PortStatus { port, vls } => {
+                [[port, 0, 0, 0], vls.0.to_be_bytes(), [0; 4], [0; 4]].concat()
+            }
+            Self::PortInfo | Self::BufferControl | Self::Cable(_) => Vec::new(),
+            Self::VFabrics => template(administration::VFABRIC_BYTES),
+            Self::Managers => template(administration::MANAGER_BYTES),
+            Self::Node(guid) => {
+                let mut data = template(administration::NODE_BYTES);
+                let (header, record) = data.split_at_mut(administration::TABLE_HEADER_BYTES);
+                header[4..].copy_from_slice(&BY_NODE_GUID.to_be_bytes());
+                record[administration::NODE_GUID_OFFSET..][..8]
+                    .copy_from_slice(&guid.0.to_be_bytes());
+                data
             }
         }
     }
@@ -106,7 +151,7 @@ impl Request {
     pub fn to_bytes(&self) -> Vec<u8> {
         let class = self.query.class();
         let (_, attribute, modifier) = self.query.attribute();
-        let mut mad = vec![OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, GET];
+        let mut mad = vec![OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, class.method()];
         mad.extend([0; 4]);
         mad.extend(u64::from(self.transaction).to_be_bytes());
         mad.extend(attribute.to_be_bytes());
@@ -118,12 +163,7 @@ impl Request {
             mad.extend([0xff; 8]);
         }
         mad.resize(class.data_offset(), 0);
-        if let Query::PortStatus { port, vls } = self.query {
-            mad.extend([port, 0, 0, 0]);
-            mad.extend(vls.0.to_be_bytes());
-            // The kernel takes no MAD under 36 bytes.
-            mad.extend([0; 8]);
-        }
+        mad.extend(self.query.data());
         mad
     }
 
@@ -132,7 +172,8 @@ impl Request {
         let class = self.query.class();
         let (name, attribute, _) = self.query.attribute();
         let header = Fields::new(reply, HEADER_BYTES, name)?;
-        let envelope = [OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, GET_RESPONSE];
+        let envelope =
+            [OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, class.method() | RESPONSE];
         // The kernel keeps the upper half of the transaction ID for itself.
         if !reply.starts_with(&envelope)
             || header.u32(12) != self.transaction

@@ -1,10 +1,12 @@
 //! Turns bytes and text into values. Nothing here does I/O, and no input makes it panic.
 
+pub mod administration;
 pub mod cable;
 pub mod mad;
 pub mod opapmaquery;
 pub mod port_info;
 pub mod port_status;
+pub mod slurm;
 pub mod sysfs;
 
 use crate::model::Failure;

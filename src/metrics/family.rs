@@ -64,7 +64,7 @@ impl Scope for Port {
     const LABELS: &[&str] = &["device", "port"];
 
     fn each(snapshot: &Snapshot, visit: &mut dyn FnMut(&[Label], &Self)) {
-        for (adapter, port) in snapshot.ports() {
+        for (adapter, port) in snapshot.ports().chain(snapshot.infiniband_ports()) {
             visit(&[&adapter.name, &port.number], port);
         }
     }

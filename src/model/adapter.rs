@@ -8,6 +8,8 @@ pub enum Generation {
     Opa100,
     /// Its flit size and wait unit are unconfirmed, so counters in those units are left out.
     Cn5000,
+    /// Not Omni-Path at all, but an mlx4 or mlx5 adapter beside it.
+    InfiniBand,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

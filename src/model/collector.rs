@@ -31,11 +31,18 @@ pub enum Collector {
     Memlock,
     /// The exporter's own CPU, memory and open files
     Process,
+    /// Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric
+    FabricManager,
+    /// The IDs of the Slurm jobs on this node
+    Slurm,
+    /// The InfiniBand ports of mlx4 and mlx5 adapters
+    #[strum(serialize = "infiniband")]
+    InfiniBand,
 }
 
 impl Collector {
     pub fn is_on_by_default(self) -> bool {
-        true
+        !matches!(self, Self::FabricManager | Self::Slurm | Self::InfiniBand)
     }
 
     pub fn description(self) -> &'static str {

@@ -7,6 +7,8 @@ use strum::{Display, IntoStaticStr};
 use super::counter_table::{COUNTERS, Counter, Unit};
 
 pub const BYTES_PER_FLIT: u64 = 8;
+/// What InfiniBand counts data in.
+pub const BYTES_PER_WORD: u64 = 4;
 pub const MANAGEMENT_VL: u8 = 15;
 
 /// A row of [`COUNTERS`].

@@ -100,3 +100,12 @@ pub const DIAGNOSTICS: &[Diagnostic] = &[
     row("device_sdma_halts_total", &["SDmaHaltErr"],
         "Halts of a send DMA engine"),
 ];
+
+/// The files of `counters/` that only an InfiniBand port fills.
+#[rustfmt::skip]
+pub const INFINIBAND_DIAGNOSTICS: &[Diagnostic] = &[
+    row("port_symbol_errors_total", &["symbol_error"],
+        "Minor errors on the lanes; stops at 65535"),
+    row("port_transmit_wait_ticks_total", &["port_xmit_wait"],
+        "Ticks of the adapter's clock with data queued but not sent; stops at 2^32-1"),
+];

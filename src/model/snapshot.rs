@@ -1,22 +1,28 @@
 //! Everything known about a node at one moment. Metrics and health findings both come from it.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
+use super::counter_table::Unit;
 use super::diagnostic_table::Diagnostics;
 use super::{
-    Cable, Cage, CollectorStatus, Contexts, Counters, Counts, Failure, Generation, History,
-    Identity, Ipoib, Link, Memlock, Monitors, Pcie, PortInfo, Reason, Source, Temperature, Usage,
-    VlBuffer, VlSetup,
+    BYTES_PER_WORD, Cable, Cage, CollectorStatus, Contexts, CounterId, Counters, Counts, Fabric,
+    Failure, Generation, History, Identity, Ipoib, Link, Memlock, Monitors, Pcie, PortInfo, Reason,
+    Source, Temperature, Usage, VlBuffer, VlSetup,
 };
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Snapshot {
     pub adapters: Vec<Adapter>,
+    /// Kept apart, so that no count or finding about Omni-Path takes them in.
+    pub infiniband: Vec<Adapter>,
     /// Set when adapters could not be listed, so that an empty list means nothing.
     pub discovery_failure: Option<Failure>,
     /// The PCI addresses of Omni-Path cards without a driver.
     pub driverless: Option<Vec<String>>,
     pub memlock: Vec<Memlock>,
+    /// The IDs of the Slurm jobs on the node.
+    pub jobs: BTreeSet<String>,
     pub usage: Option<Usage>,
     /// One for each collector that is switched on.
     pub collectors: Vec<CollectorStatus>,
@@ -25,9 +31,16 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn ports(&self) -> impl Iterator<Item = (&Adapter, &Port)> {
-        let adapters = self.adapters.iter();
-        adapters.flat_map(|adapter| adapter.ports.iter().map(move |port| (adapter, port)))
+        ports_of(&self.adapters)
     }
+
+    pub fn infiniband_ports(&self) -> impl Iterator<Item = (&Adapter, &Port)> {
+        ports_of(&self.infiniband)
+    }
+}
+
+fn ports_of(adapters: &[Adapter]) -> impl Iterator<Item = (&Adapter, &Port)> {
+    adapters.iter().flat_map(|adapter| adapter.ports.iter().map(move |port| (adapter, port)))
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -44,6 +57,7 @@ pub struct Adapter {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Port {
     pub number: u8,
+    pub is_infiniband: bool,
     pub reading: Reading,
     /// Those that are configured, or have ever counted.
     pub vls: Vec<VirtualLane>,
@@ -54,11 +68,21 @@ pub struct Port {
     pub ipoib: Vec<Ipoib>,
     /// Link-downs in the last hour, as far as a daemon has noted them. Only reports look.
     pub recent_link_downs: usize,
+    pub fabric: Fabric,
 }
 
 impl Port {
     pub fn cable(&self) -> Option<&Cable> {
         self.cage.as_ref()?.cable()
+    }
+
+    /// A port counter in its metric's unit.
+    pub fn count(&self, id: CounterId) -> Option<u128> {
+        let count = self.reading.counters.port[id]?;
+        Some(match id.unit {
+            Unit::Flits if self.is_infiniband => u128::from(count) * u128::from(BYTES_PER_WORD),
+            _ => id.in_base_unit(count),
+        })
     }
 }
 

@@ -49,6 +49,20 @@ impl SimulatedAdapter {
         }
     }
 
+    /// An mlx5 adapter. Its ports count data in words, and its diagnostics go by mlx5's names.
+    pub fn infiniband(unit: u8) -> Self {
+        let diagnostics = ["local_ack_timeout_err", "rnr_nak_retry_err", "packet_seq_err"];
+        let diagnostics = diagnostics.map(|file| (file, 0)).into();
+        Self {
+            name: format!("mlx5_{unit}"),
+            generation: Generation::InfiniBand,
+            guid: 0x0002_c903_00de_0000 + u64::from(unit),
+            pci_address: format!("0000:{:02x}:00.0", 0x5e + unit),
+            ports: vec![SimulatedPort { diagnostics, ..SimulatedPort::new(unit) }],
+            ..Self::new(unit)
+        }
+    }
+
     /// With its first port uncabled, as is common.
     pub fn cn5000(unit: u8) -> Self {
         let cabled = SimulatedPort {

@@ -10,7 +10,11 @@ use crate::model::{CounterId, MANAGEMENT_VL, VlSet};
 pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
     let class = request.query.class();
     check_keys(port, request)?;
-    let fault = if class == Class::Subnet { port.subnet_fault } else { port.performance_fault };
+    let fault = match class {
+        Class::Subnet => port.subnet_fault,
+        Class::Performance => port.performance_fault,
+        Class::Administration => port.fabric.fault,
+    };
     let answer = match (fault, request.query) {
         (Some(MadFault::Dropped), _) => return Err(io::ErrorKind::TimedOut.into()),
         (Some(MadFault::Status(status)), _) => Err(status),
@@ -21,6 +25,9 @@ pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
             Some(cable) => Ok(cable.memory()[block as usize..][..CableBlock::BYTES].to_vec()),
             None => Err(STATUS_UNSUPPORTED),
         },
+        (_, Query::VFabrics) => Ok(port.fabric.vfabric_table()),
+        (_, Query::Node(guid)) => Ok(port.fabric.node_table(guid)),
+        (_, Query::Managers) => Ok(port.fabric.manager_table()),
     };
     let mut mad = request.to_bytes();
     mad.truncate(class.data_offset());
@@ -42,6 +49,9 @@ fn check_keys(port: &SimulatedPort, request: &Request) -> io::Result<()> {
     match (request.query.class(), key) {
         (Class::Subnet, Some(0x7fff | 0xffff)) if !port.is_m_key_protected => Ok(()),
         (Class::Subnet, _) => Err(io::ErrorKind::InvalidInput.into()),
+        (Class::Administration, Some(0x7fff)) if request.query == Query::Managers => {
+            Err(io::ErrorKind::TimedOut.into())
+        }
         (_, Some(0x7fff)) if port.p_keys.contains(&0xffff) => Err(io::ErrorKind::TimedOut.into()),
         _ => Ok(()),
     }

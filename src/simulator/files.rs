@@ -105,7 +105,7 @@ fn slurmd(memlock: Limit) -> Listing {
 fn sysfs(node: &SimulatedNode, path: &[&str]) -> Option<Listing> {
     let adapters = || node.adapters.iter();
     Some(match *path {
-        [] => directories(["bus", "class", "module"]),
+        [] => directories(["bus", "class", "fs", "module"]),
         ["bus"] => directories(["pci"]),
         ["bus", "pci"] => directories(["devices"]),
         ["bus", "pci", "devices"] => directories(
@@ -134,6 +134,12 @@ fn sysfs(node: &SimulatedNode, path: &[&str]) -> Option<Listing> {
             let (_, adapter, port) = umads(node).find(|(umad, ..)| umad == name)?;
             files([("ibdev", &adapter.name)]).file("port", port.number)
         }
+        ["fs"] => directories(["cgroup"]),
+        ["fs", "cgroup"] => directories(["system.slice"]),
+        ["fs", "cgroup", "system.slice"] => directories(["slurmstepd.scope"]),
+        ["fs", "cgroup", "system.slice", "slurmstepd.scope"] => {
+            directories(node.jobs.iter().map(|id| format!("job_{id}")))
+        }
         ["module"] => directories(["hfi1"]),
         ["module", "hfi1"] => files([("version", &adapters().next()?.driver_version)]),
         _ => return None,
@@ -144,14 +150,17 @@ fn pci_id(generation: Generation) -> Listing {
     match generation {
         Generation::Opa100 => files([("vendor", "0x8086"), ("device", "0x24f0")]),
         Generation::Cn5000 => files([("vendor", "0x434e"), ("device", "0x0001")]),
+        Generation::InfiniBand => files([("vendor", "0x15b3"), ("device", "0x101b")]),
     }
 }
 
 fn pci_function(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
     Some(match *path {
         [] => {
+            let is_infiniband = adapter.generation == Generation::InfiniBand;
+            let driver = if is_infiniband { "mlx5_core" } else { "hfi1" };
             let mut listing = pci_id(adapter.generation)
-                .link("driver", "../../drivers/hfi1")
+                .link("driver", format!("../../drivers/{driver}"))
                 .file("current_link_speed", format!("{:.1} GT/s PCIe", adapter.pcie_gigatransfers))
                 .file("current_link_width", adapter.pcie_lanes)
                 .files([
@@ -193,10 +202,10 @@ fn adapter(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
         .file(
             "tempsense",
             match adapter.generation {
-                Generation::Opa100 => format!("{:.2} 0.00 105.00 105.00 0 0 0", adapter.celsius),
                 Generation::Cn5000 => {
                     format!("ASIC {:.3}\nQSFP1 none\nQSFP2 38.000", adapter.celsius)
                 }
+                _ => format!("{:.2} 0.00 105.00 105.00 0 0 0", adapter.celsius),
             },
         ),
         ["device", ref rest @ ..] => pci_function(adapter, rest)?,
@@ -229,7 +238,9 @@ fn port(adapter: &SimulatedAdapter, port: &SimulatedPort, path: &[&str]) -> Opti
                     ("lid", format!("{:#x}", port.lid)),
                     ("sm_lid", format!("{:#x}", port.sm_lid)),
                 ])
-                .files([("lid_mask_count", "0"), ("sm_sl", "0"), ("link_layer", "InfiniBand")])
+                .files([("lid_mask_count", "0"), ("sm_sl", "0")])
+                .file("link_layer", if port.runs_ethernet { "Ethernet" } else { "InfiniBand" })
+                .file("cap_mask", if port.runs_manager { "0x00410022" } else { "0x00410020" })
         }
         ["counters"] => standard_counters(port),
         ["hw_counters"] if adapter.has_hw_counters => registers(adapter, port, false),
@@ -289,6 +300,7 @@ fn registers(adapter: &SimulatedAdapter, port: &SimulatedPort, of_device: bool) 
     let prefixes: &[&str] = match adapter.generation {
         Generation::Opa100 => &["Dc", "Cce", "Pio", "SDma", "RcvOverflow", "RxICrc"],
         Generation::Cn5000 => &["Dc", "Cce", "Pio", "SDma"],
+        Generation::InfiniBand => return files(&port.diagnostics),
     };
     values.retain(|file, _| prefixes.iter().any(|prefix| file.starts_with(prefix)) == of_device);
     values.retain(|file, _| adapter.generation == Generation::Opa100 || !file.starts_with("Dc"));

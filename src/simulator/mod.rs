@@ -6,6 +6,7 @@
 mod adapter;
 mod cable;
 mod datagrams;
+mod fabric;
 mod files;
 mod machine;
 mod node;
@@ -14,6 +15,7 @@ mod report;
 
 pub use adapter::SimulatedAdapter;
 pub use cable::SimulatedCable;
+pub use fabric::SimulatedFabric;
 pub use machine::Simulator;
 pub use node::SimulatedNode;
 pub use port::{MadFault, SimulatedPort};

@@ -1,6 +1,6 @@
 //! A simulated node, and the faults that concern all of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{SimulatedAdapter, SimulatedPort};
 use crate::model::Limit;
@@ -12,6 +12,8 @@ pub struct SimulatedNode {
     pub driverless: Vec<String>,
     /// `None` if slurmd is not running.
     pub slurmd_memlock: Option<Limit>,
+    /// The IDs of the Slurm jobs, each with a v2 cgroup.
+    pub jobs: BTreeSet<u32>,
     pub denies_umad: bool,
     pub has_opapmaquery: bool,
     /// Files, by the end of their path, that give these bytes or this errno instead of their own.
@@ -37,6 +39,7 @@ impl SimulatedNode {
     pub fn demo() -> Self {
         let mut node = Self::with_adapters(1);
         "demo_0".clone_into(&mut node.adapters[0].name);
+        node.jobs.insert(4242);
         let port = node.port();
         port.swing = 0.5;
         port.set_traffic(0, 4e9, 3.6e9, 2e7);

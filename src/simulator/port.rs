@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::SimulatedCable;
+use super::{SimulatedCable, SimulatedFabric};
 use crate::model::{
     BYTES_PER_FLIT, CounterId, DownCodes, PerCounter, PhysicalState, PortState, VlSet,
 };
@@ -46,6 +46,10 @@ pub struct SimulatedPort {
     pub cable: Option<SimulatedCable>,
     pub performance_fault: Option<MadFault>,
     pub subnet_fault: Option<MadFault>,
+    pub fabric: SimulatedFabric,
+    pub runs_manager: bool,
+    /// Only an InfiniBand adapter's port can.
+    pub runs_ethernet: bool,
     /// What really happened, before any cap or wrap. Data is in flits.
     pub counts: PerCounter<u64>,
     pub vl_counts: BTreeMap<u8, PerCounter<u64>>,
@@ -90,6 +94,9 @@ impl SimulatedPort {
             cable: Some(SimulatedCable::optical(&format!("SIM{unit:05}"))),
             performance_fault: None,
             subnet_fault: None,
+            fabric: SimulatedFabric::default(),
+            runs_manager: false,
+            runs_ethernet: false,
             counts: PerCounter::default(),
             vl_counts: VlSet::ALL.iter().map(|vl| (vl, PerCounter::default())).collect(),
             narrow_wait: 0,

@@ -1,4 +1,4 @@
-//! Addresses a query to a port of our own, so that it never leaves the node or breaks a rule.
+//! Addresses a query so that it breaks no rule, and leaves the node only if it is for the master.
 //!
 //! The umad number, the key table and the LID all change under us, so each is read again for
 //! every query.
@@ -57,9 +57,8 @@ impl Agent {
             check_unprotected(&self.port)?;
         }
         let node = self.find_umad()?;
-        let route = self
-            .route(query.class())
-            .map_err(|failure| Failure::new(Reason::Failed, failure.message))?;
+        let route =
+            self.route(query).map_err(|failure| Failure::new(Reason::Failed, failure.message))?;
         self.transaction = self.transaction.wrapping_add(1);
         let request = Request { query, route, transaction: self.transaction };
 
@@ -88,7 +87,7 @@ impl Agent {
             self.port.device.generation == Generation::Cn5000 && sent.elapsed() > QUERY_TIMEOUT / 2;
         request.query.class() == Class::Subnet
             && !firmware_was_silent
-            && self.route(Class::Subnet) == Ok(request.route)
+            && self.route(request.query) == Ok(request.route)
     }
 
     fn find_umad(&mut self) -> Result<PathBuf, Failure> {
@@ -111,8 +110,8 @@ impl Agent {
         self.umad.as_ref().map(|umad| umad.node.clone()).ok_or_else(absent)
     }
 
-    fn route(&mut self, class: Class) -> Result<Route, Failure> {
-        match class {
+    fn route(&mut self, query: Query) -> Result<Route, Failure> {
+        match query.class() {
             // The full key would do too, but vanishes whenever the link restarts.
             Class::Subnet => Ok(Route {
                 lid: PERMISSIVE_LID,
@@ -125,7 +124,19 @@ impl Agent {
                 service_level: self.files.visit()?.read("sm_sl", sysfs::decimal)?,
                 lid: self.loopback_lid()?,
             }),
+            Class::Administration => Ok(Route {
+                p_key_index: self.key_index(match query {
+                    Query::Managers => [FULL_MANAGEMENT_KEY; 2],
+                    _ => [FULL_MANAGEMENT_KEY, LIMITED_MANAGEMENT_KEY],
+                })?,
+                service_level: self.files.visit()?.read("sm_sl", sysfs::decimal)?,
+                lid: self.files.read("sm_lid", |text| unicast(text).filter(|&lid| lid != 0))?,
+            }),
         }
+    }
+
+    pub(super) fn holds_full_key(&mut self) -> bool {
+        self.key_index([FULL_MANAGEMENT_KEY; 2]).is_ok()
     }
 
     /// A subnet query with any other key would count as an error of the port.
@@ -155,8 +166,6 @@ impl Agent {
         if !needs_own_lid {
             return Ok(PERMISSIVE_LID);
         }
-        let unicast =
-            |text: &str| sysfs::hexadecimal(text).filter(|&lid| lid <= HIGHEST_UNICAST_LID);
         self.files.read("lid", unicast)
     }
 }
@@ -168,6 +177,10 @@ impl Umad {
                 && files.read("port", sysfs::decimal) == Ok(port.number)
         })
     }
+}
+
+fn unicast(text: &str) -> Option<u16> {
+    sysfs::hexadecimal(text).filter(|&lid| lid <= HIGHEST_UNICAST_LID)
 }
 
 /// Each refusal sends a trap to the Fabric Manager, so one a boot is all that we cause.

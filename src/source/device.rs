@@ -28,6 +28,10 @@ pub struct DevicePort {
 }
 
 impl Device {
+    pub fn is_infiniband(&self) -> bool {
+        self.generation == Generation::InfiniBand
+    }
+
     pub fn ports(
         self: &Arc<Self>,
         environment: &Arc<Environment>,

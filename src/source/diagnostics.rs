@@ -1,12 +1,15 @@
 //! The driver's own counters. Reading them sends 24 commands to the link's firmware.
 
-use super::DevicePort;
 use super::registers::Registers;
+use super::{DevicePort, infiniband};
 use crate::model::diagnostic_table::{DIAGNOSTICS, Diagnostics};
 use crate::model::{Failure, Faults};
 
 /// Also gives those of the adapter, which are the same through each of its ports.
 pub fn read(port: &DevicePort, faults: &mut Faults) -> Result<Diagnostics, Failure> {
+    if port.device.is_infiniband() {
+        return Ok(infiniband::read_diagnostics(port, faults));
+    }
     let mut registers = Registers::new(port);
     let mut diagnostics = Diagnostics::default();
     if faults.optional(registers.visit()).is_none() {

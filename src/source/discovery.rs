@@ -1,4 +1,4 @@
-//! Finds the Omni-Path adapters among the RDMA devices.
+//! Finds the Omni-Path adapters among the RDMA devices, and if asked the InfiniBand ones.
 //!
 //! All that this reads is in the kernel's memory. It never calls into a driver, so it cannot hang.
 
@@ -34,34 +34,25 @@ pub fn rdma_devices(environment: &Environment) -> Result<Vec<Entry>, Failure> {
     environment.list(&class(environment))
 }
 
-pub fn adapters(environment: &Environment, entries: &[Entry]) -> Vec<Device> {
-    entries.iter().filter_map(|entry| probe(environment, entry)).collect()
+pub fn adapters(
+    environment: &Environment,
+    entries: &[Entry],
+    with_infiniband: bool,
+) -> Vec<Device> {
+    entries.iter().filter_map(|entry| probe(environment, entry, with_infiniband)).collect()
 }
 
 fn class(environment: &Environment) -> PathBuf {
     environment.sysfs.join("class/infiniband")
 }
 
-fn probe(environment: &Environment, entry: &Entry) -> Option<Device> {
+fn probe(environment: &Environment, entry: &Entry, with_infiniband: bool) -> Option<Device> {
     let name = printable(&entry.name.to_string_lossy());
     let path = class(environment).join(&entry.name);
     let driver = environment.link_name(&path.join("device/driver"));
     let pci_id = PciId::read(environment, &path.join("device"));
-    let is_ours = match (&driver, pci_id) {
-        // udev renames adapters, so a name counts only in a tree that offers nothing better.
-        (None, None) => name.starts_with("hfi1_"),
-        _ => {
-            driver.as_deref().is_some_and(|driver| DRIVERS.contains(&driver))
-                || pci_id.is_some_and(PciId::is_omni_path)
-        }
-    };
-    if !is_ours {
-        return None;
-    }
-    let generation = match pci_id {
-        Some(PciId(CORNELIS, _)) => Generation::Cn5000,
-        _ => Generation::Opa100,
-    };
+    let generation = generation(&name, driver.as_deref(), pci_id)
+        .filter(|&generation| with_infiniband || generation != Generation::InfiniBand)?;
     let guid = environment
         .visit(path.clone())
         .and_then(|mut files| files.read("node_guid", sysfs::guid))
@@ -71,5 +62,34 @@ fn probe(environment: &Environment, entry: &Entry) -> Option<Device> {
         entries.iter().filter_map(|port| port.name.to_str()?.parse().ok()).collect();
     ports.sort_unstable();
     ports.dedup();
+    if generation == Generation::InfiniBand {
+        ports.retain(|port| runs_infiniband(environment, path.join(format!("ports/{port}"))));
+        ports.first()?;
+    }
     Some(Device { name, path, inode: entry.inode, generation, driver, guid, ports })
+}
+
+fn generation(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<Generation> {
+    match (driver, pci_id) {
+        // udev renames adapters, so a name counts only in a tree that offers nothing better.
+        (None, None) => match name.split_once('_')?.0 {
+            "hfi1" => Some(Generation::Opa100),
+            "mlx4" | "mlx5" => Some(Generation::InfiniBand),
+            _ => None,
+        },
+        (Some("mlx4_core" | "mlx5_core"), _) => Some(Generation::InfiniBand),
+        _ if !driver.is_some_and(|driver| DRIVERS.contains(&driver))
+            && !pci_id.is_some_and(PciId::is_omni_path) =>
+        {
+            None
+        }
+        (_, Some(PciId(CORNELIS, _))) => Some(Generation::Cn5000),
+        _ => Some(Generation::Opa100),
+    }
+}
+
+/// Each port of an mlx4 or mlx5 adapter may run Ethernet instead.
+fn runs_infiniband(environment: &Environment, port: PathBuf) -> bool {
+    let layer = environment.visit(port).and_then(|mut files| files.read("link_layer", sysfs::text));
+    layer.is_ok_and(|layer| layer == "InfiniBand")
 }

@@ -1,5 +1,6 @@
 //! Reads values from a [`Machine`]. Any read here may block, and none knows of Prometheus.
 
+pub mod administrator;
 pub mod agent;
 pub mod cable;
 pub mod device;
@@ -8,6 +9,7 @@ mod directory;
 pub mod discovery;
 pub mod driverless;
 pub mod identity;
+pub mod infiniband;
 pub mod ipoib;
 pub mod link;
 pub mod mad;
@@ -15,6 +17,7 @@ pub mod memlock;
 pub mod opapmaquery;
 pub mod pcie;
 mod registers;
+pub mod slurm;
 pub mod sysfs;
 pub mod usage;
 pub mod vl;
@@ -26,7 +29,7 @@ use std::time::Duration;
 pub use device::{Device, DevicePort};
 use directory::Directory;
 
-use crate::model::{Counters, Failure, Faults};
+use crate::model::{CounterId, Counters, Failure, Faults};
 use crate::system::{Entry, Machine, Notes};
 
 /// A machine, and where things are on it.
@@ -79,6 +82,13 @@ pub enum Depth {
     /// Link-downs and the errors that link-up wipes.
     Poll,
     Scrape,
+}
+
+impl Depth {
+    fn counters(self) -> impl Iterator<Item = CounterId> {
+        let is_polled = |id: CounterId| id.wiped_at_link_up || id == CounterId::LINK_DOWNED;
+        CounterId::all().filter(move |&id| self == Self::Scrape || is_polled(id))
+    }
 }
 
 /// One of the three ways to a port's counters.

@@ -28,7 +28,7 @@ impl Opapmaquery {
         let environment = &self.port.environment;
         let entries = discovery::rdma_devices(environment)?;
         let adapters: Vec<_> =
-            discovery::adapters(environment, &entries).into_iter().map(Arc::new).collect();
+            discovery::adapters(environment, &entries, false).into_iter().map(Arc::new).collect();
         // The tool probes every adapter, and each protected one would send a trap.
         let ports = || adapters.iter().flat_map(|adapter| adapter.ports(environment));
         ports().try_for_each(|port| check_unprotected(&port))?;

@@ -61,33 +61,6 @@ impl Sysfs {
         }
         vls
     }
-
-    fn read_standard(
-        &mut self,
-        ids: &[CounterId],
-        counters: &mut Counters,
-        faults: &mut Faults,
-    ) -> Result<(), Failure> {
-        let files = self.standard.visit()?;
-        for &id in ids {
-            let Some((file, cap)) = id.standard_file else { continue };
-            let asked = Instant::now();
-            let count = files.read(file, sysfs::count);
-            // Older kernels have no multicast files.
-            let count = if file.starts_with("multicast") {
-                faults.optional(count)
-            } else {
-                faults.required(count)
-            };
-            counters.set(id, count, cap);
-            counters.unlike_port_status[id] = cap != UNCAPPED;
-            // Each read is a query to firmware. If that is silent, the rest would wait as long.
-            if count.is_none() && asked.elapsed() > QUERY_TIMEOUT / 2 {
-                break;
-            }
-        }
-        Ok(())
-    }
 }
 
 impl CounterSource for Sysfs {
@@ -107,12 +80,10 @@ impl CounterSource for Sysfs {
             Err(_) => {}
         }
         let link_was_up = self.registers.link_is_up();
-        let is_polled = |id: CounterId| id.wiped_at_link_up || id == CounterId::LINK_DOWNED;
-        let wanted = CounterId::all().filter(|&id| depth == Depth::Scrape || is_polled(id));
 
         let mut counters = Counters::default();
         let mut elsewhere = Vec::new();
-        for id in wanted.filter(|id| link_was_up || !id.needs_link) {
+        for id in depth.counters().filter(|id| link_was_up || !id.needs_link) {
             if self.has_had_registers && self.registers.should_have(id.registers[0]) {
                 counters.port[id] = self.read_sum(id, id.registers, faults);
                 counters.unlike_port_status[id] = id.sources_disagree;
@@ -124,7 +95,7 @@ impl CounterSource for Sysfs {
             counters.vls = self.read_vls(faults);
         }
         if !elsewhere.is_empty() {
-            match self.read_standard(&elsewhere, &mut counters, faults) {
+            match read_standard(&mut self.standard, &elsewhere, &mut counters, faults) {
                 Err(failure) if !self.has_had_registers => return Err(failure),
                 result => _ = faults.required(result),
             }
@@ -134,4 +105,32 @@ impl CounterSource for Sysfs {
         }
         Ok(counters)
     }
+}
+
+/// From `counters/`.
+pub(super) fn read_standard(
+    standard: &mut Directory,
+    ids: &[CounterId],
+    counters: &mut Counters,
+    faults: &mut Faults,
+) -> Result<(), Failure> {
+    let files = standard.visit()?;
+    for &id in ids {
+        let Some((file, cap)) = id.standard_file else { continue };
+        let asked = Instant::now();
+        let count = files.read(file, sysfs::count);
+        // Older kernels have no multicast files.
+        let count = if file.starts_with("multicast") {
+            faults.optional(count)
+        } else {
+            faults.required(count)
+        };
+        counters.set(id, count, cap);
+        counters.unlike_port_status[id] = cap != UNCAPPED;
+        // Each read is a query to firmware. If that is silent, the rest would wait as long.
+        if count.is_none() && asked.elapsed() > QUERY_TIMEOUT / 2 {
+            break;
+        }
+    }
+    Ok(())
 }

@@ -23,6 +23,8 @@ use crate::decode::mad::Request;
 
 /// How long a query may take. It is the vendor's figure.
 pub const QUERY_TIMEOUT: Duration = Duration::from_secs(1);
+/// The vendor's tools wait as long for the Fabric Manager, but ask four times.
+pub const ADMINISTRATOR_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub trait Machine: Send + Sync {
     /// The entries of a directory, sorted by name.

@@ -6,12 +6,15 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use rustix::ioctl::{Opcode, Updater, ioctl, opcode};
 
-use super::{QUERY_TIMEOUT, without_blocking};
-use crate::decode::mad::Request;
+use super::{ADMINISTRATOR_TIMEOUT, QUERY_TIMEOUT, without_blocking};
+use crate::decode::administration::LONGEST_TABLE;
+use crate::decode::mad::{Class, Request};
 
 const HEADER_BYTES: usize = 64;
 const LARGEST_MAD: usize = 2048;
@@ -25,21 +28,30 @@ const REGISTER_AGENT2: Opcode = opcode::read_write::<Registration>(0x1b, 4);
 struct Registration {
     agent: u32,
     queue_pair: u32,
-    class_and_methods: [u64; 4],
+    class_and_methods: [u64; 3],
+    oui: u32,
+    /// With 1, the kernel acknowledges and joins the segments of a long reply.
+    rmpp_version: u8,
+    reserved: [u8; 3],
 }
 
 pub fn exchange(path: &Path, request: &Request) -> io::Result<Vec<u8>> {
     // A blocked read would not even return when the adapter goes away.
     let mut umad = without_blocking().write(true).open(path)?;
     // EINVAL is how the port refuses a key, so it must come from the write alone.
-    let agent = register(&umad, request.query.class().queue_pair()).map_err(io::Error::other)?;
+    let agent = register(&umad, request.query.class()).map_err(io::Error::other)?;
     umad.write_all(&[&header(agent, request)[..], &request.to_bytes()].concat())?;
-    receive(&mut umad)
+    receive(&mut umad, request.query.class())
+}
+
+fn patience(class: Class) -> Duration {
+    if class == Class::Administration { ADMINISTRATOR_TIMEOUT } else { QUERY_TIMEOUT }
 }
 
 #[expect(unsafe_code, reason = "there is no other way to register an agent")]
-fn register(umad: &File, queue_pair: u32) -> io::Result<u32> {
-    let mut registration = Registration { queue_pair, ..Registration::default() };
+fn register(umad: &File, class: Class) -> io::Result<u32> {
+    let (queue_pair, rmpp_version) = (class.queue_pair(), (class == Class::Administration).into());
+    let mut registration = Registration { queue_pair, rmpp_version, ..Registration::default() };
     // SAFETY: this ioctl reads the 40 bytes of a `Registration` and writes back its first field.
     unsafe { ioctl(umad, Updater::<REGISTER_AGENT2, _>::new(&mut registration)) }?;
     Ok(registration.agent)
@@ -49,7 +61,8 @@ fn register(umad: &File, queue_pair: u32) -> io::Result<u32> {
 fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
     let mut header = [0; HEADER_BYTES];
     header[0..4].copy_from_slice(&agent.to_ne_bytes());
-    header[8..12].copy_from_slice(&(QUERY_TIMEOUT.as_millis() as u32).to_ne_bytes());
+    header[8..12]
+        .copy_from_slice(&(patience(request.query.class()).as_millis() as u32).to_ne_bytes());
     header[20..24].copy_from_slice(&request.query.class().queue_pair().to_be_bytes());
     header[24..28].copy_from_slice(&GENERAL_SERVICES_Q_KEY.to_be_bytes());
     header[28..30].copy_from_slice(&request.route.lid.to_be_bytes());
@@ -58,17 +71,24 @@ fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
     header
 }
 
-fn receive(umad: &mut File) -> io::Result<Vec<u8>> {
+fn receive(umad: &mut File, class: Class) -> io::Result<Vec<u8>> {
     // Some failures produce no message at all, not even the kernel's notice of a timeout.
-    let timeout = Timespec::try_from(QUERY_TIMEOUT).map_err(io::Error::other)?;
+    let timeout = Timespec::try_from(patience(class)).map_err(io::Error::other)?;
     let no_reply = || io::Error::new(io::ErrorKind::TimedOut, "no reply");
     if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(umad, PollFlags::IN)], Some(&timeout)))?
         == 0
     {
         return Err(no_reply());
     }
-    let mut message = [0; HEADER_BYTES + LARGEST_MAD];
-    let length = umad.read(&mut message).map_err(io::Error::other)?;
+    let longest = match class {
+        Class::Administration => class.data_offset() + LONGEST_TABLE,
+        _ => LARGEST_MAD,
+    };
+    let mut message = vec![0; HEADER_BYTES + longest];
+    let length = umad.read(&mut message).map_err(|error| match Errno::from_io_error(&error) {
+        Some(Errno::NOSPC) => io::Error::other(format!("the reply has over {longest} bytes")),
+        _ => io::Error::other(error),
+    })?;
     let status = &message[4..8];
     match message.get(HEADER_BYTES..length) {
         Some(mad) if status == [0; 4] => Ok(mad.to_vec()),

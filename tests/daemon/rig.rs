@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use omnipath_exporter::collect::{Node, Settings};
 use omnipath_exporter::metrics;
-use omnipath_exporter::model::{CounterId, Snapshot, Source};
+use omnipath_exporter::model::{Collector, CounterId, Snapshot, Source};
 use omnipath_exporter::simulator::{SimulatedNode, SimulatedPort, Simulator};
 use omnipath_exporter::source::Environment;
 use tokio::task::JoinHandle;
@@ -95,6 +95,13 @@ impl Drop for Rig {
         // The runtime waits for its threads.
         self.simulator.change(|node| node.hung.clear());
     }
+}
+
+/// The defaults, and one collector that is off in them.
+pub fn settings_with(collector: Collector) -> Settings {
+    let mut settings = Settings::default();
+    settings.collectors.push(collector);
+    settings
 }
 
 pub async fn pass(seconds: u64) {

@@ -1,5 +1,6 @@
 //! The node on one screen, or the same as JSON.
 
+mod optional;
 mod report;
 mod screen;
 
@@ -18,13 +19,15 @@ const INTERVAL: Duration = Duration::from_secs(1);
 
 pub async fn run(environment: Environment, mut settings: Settings) -> Report {
     let expectations = Expectations::new(None, settings.source);
-    let is_shown = |collector: Collector| {
-        collector.is_on_by_default()
-            && !matches!(collector, Collector::Diagnostics | Collector::Ipoib)
+    let shows_infiniband = settings.collectors.contains(&Collector::InfiniBand);
+    let is_shown = |collector: Collector| match collector {
+        Collector::Diagnostics => shows_infiniband,
+        _ => collector != Collector::Ipoib,
     };
     settings.collectors.retain(|&collector| is_shown(collector));
     let node = one_shot(environment, settings, Purpose::Report);
     let before = node.snapshot(PATIENCE).await;
+    node.ask_fabric_manager().await;
     if before.ports().next().is_some() {
         tokio::time::sleep(INTERVAL).await;
     }

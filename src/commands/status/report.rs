@@ -1,13 +1,14 @@
 //! All that `status` shows. These structures are its JSON, so their names are a promise to scripts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::optional::{FabricReport, InfiniBandReport};
 use crate::health::{self, Expectations, Finding, Severity};
 use crate::model::{
-    Adapter, CABLE_LANES, Cage, CounterId, Counts, Pcie, PhysicalState, Port, PortState, Reading,
-    Snapshot, Source,
+    Adapter, CABLE_LANES, Cage, Collector, CounterId, Counts, Pcie, PhysicalState, Port, PortState,
+    Reading, Snapshot, Source,
 };
 
 /// These count what a healthy link does too. All others count errors.
@@ -30,6 +31,8 @@ pub struct Report {
     pub health: &'static str,
     pub simulated: bool,
     pub adapters: Vec<AdapterReport>,
+    pub infiniband_ports: Option<Vec<InfiniBandReport>>,
+    pub slurm_jobs: Option<BTreeSet<String>>,
     pub failing_collectors: Vec<&'static str>,
     pub findings: Vec<Finding>,
 }
@@ -66,6 +69,7 @@ pub struct PortReport {
     /// Those above zero, by the vendor's names.
     pub errors: Option<BTreeMap<&'static str, u64>>,
     pub missing: Option<Missing>,
+    pub fabric: Option<FabricReport>,
 }
 
 #[derive(Debug, Serialize)]
@@ -113,10 +117,14 @@ impl Report {
         let findings = health::findings(now, expectations);
         let worst = findings.first().map(|it| it.severity).filter(|&it| it > Severity::Notice);
         let failing = now.collectors.iter().filter(|status| !status.success);
+        let is_on = |collector| now.collectors.iter().any(|status| status.collector == collector);
         Self {
             health: worst.map_or("healthy", Into::into),
             simulated: now.is_demo,
             adapters: now.adapters.iter().map(|it| AdapterReport::new(before, it)).collect(),
+            infiniband_ports: is_on(Collector::InfiniBand)
+                .then(|| now.infiniband_ports().map(InfiniBandReport::new).collect()),
+            slurm_jobs: is_on(Collector::Slurm).then(|| now.jobs.clone()),
             failing_collectors: failing.map(|status| status.collector.into()).collect(),
             findings,
         }
@@ -183,6 +191,7 @@ impl PortReport {
             vls: vls.collect(),
             errors: errors(&now.counters.port),
             missing: Missing::of(now),
+            fabric: FabricReport::new(port),
         }
     }
 }

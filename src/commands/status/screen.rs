@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::optional::{FabricReport, InfiniBandReport};
 use super::report::{AdapterReport, CableReport, PortReport, Rates, Report};
 use crate::decode::printable;
 use crate::health::{Finding, Severity};
@@ -29,6 +30,13 @@ pub fn draw(report: &Report) -> String {
     for adapter in &report.adapters {
         screen.adapter(adapter);
         adapter.ports.iter().for_each(|port| screen.port(&adapter.device, port));
+    }
+    if let Some(ports) = &report.infiniband_ports {
+        screen.list("InfiniBand", ports.iter().map(infiniband).collect());
+    }
+    if let Some(jobs) = &report.slurm_jobs {
+        let ids = listed(jobs.iter().cloned().map(Some));
+        screen.list("Slurm jobs", ids.map(|ids| (PLAIN, ids)).into_iter().collect());
     }
     if !report.failing_collectors.is_empty() {
         let names = report.failing_collectors.join(", ");
@@ -68,9 +76,11 @@ impl Screen {
             self.judged("Quality", port.link_quality.map(quality));
             self.judged("Lanes", lanes(port));
             let neighbor = port.neighbor.as_ref();
+            let name = port.fabric.as_ref().and_then(|fabric| fabric.neighbor_name.as_ref());
+            let name = name.map(|name| format!("{name} ")).unwrap_or_default();
             self.known(
                 "Neighbour",
-                neighbor.map(|it| format!("{} {} port {}", it.kind, it.guid, it.port)),
+                neighbor.map(|it| format!("{} {name}{} port {}", it.kind, it.guid, it.port)),
             );
         }
         match (&port.cable, port.has_cable) {
@@ -78,6 +88,9 @@ impl Screen {
             (None, Some(true)) => self.row("Cable", PLAIN, "of a kind that cannot be decoded"),
             (None, Some(false)) => self.row("Cable", PLAIN, "none"),
             (None, None) => self.known("Cable", None),
+        }
+        if let Some(fabric) = &port.fabric {
+            self.fabric(fabric);
         }
         self.judged("Errors", errors(port));
         if let Some(missing) = &port.missing {
@@ -107,6 +120,26 @@ impl Screen {
         ]);
         self.row("Cable", PLAIN, &format!("{vendor} {part_number}, serial {serial_number}"));
         self.known("", facts);
+    }
+
+    fn fabric(&mut self, fabric: &FabricReport) {
+        let lanes =
+            fabric.vfabrics.iter().map(|(vl, names)| format!("VL {vl}: {}", names.join(", ")));
+        self.known("vFabrics", lanes.reduce(|list, lane| format!("{list}; {lane}")));
+        for it in &fabric.managers {
+            let text =
+                format!("{} {}, LID {}, priority {}", it.state, it.port_guid, it.lid, it.priority);
+            self.row("Manager", PLAIN, &text);
+        }
+        fabric.failures.iter().for_each(|failure| self.row("Unanswered", DOUBTFUL, failure));
+    }
+
+    fn list(&mut self, label: &str, rows: Vec<(Style, String)>) {
+        if rows.is_empty() {
+            self.row(label, PLAIN, "none");
+        }
+        rows.iter().for_each(|(style, text)| self.row(label, *style, text));
+        self.gap();
     }
 
     fn traffic(&mut self, port: &PortReport) {
@@ -168,7 +201,7 @@ fn state(port: &PortReport) -> Option<(Style, String)> {
     let text = listed([
         Some(port.state?.to_owned()),
         port.physical_state.map(String::from),
-        capacity.map(|bytes| format!("{} Gb/s", bytes as f64 * 8.0 / 1e9)),
+        capacity.map(gigabits),
         port.lid.as_ref().map(|lid| format!("LID {lid}")),
     ]);
     let style = match port.state {
@@ -177,6 +210,20 @@ fn state(port: &PortReport) -> Option<(Style, String)> {
         _ => BAD,
     };
     Some((style, text?))
+}
+
+fn infiniband(port: &InfiniBandReport) -> (Style, String) {
+    let facts = listed([
+        Some(port.state.unwrap_or(UNKNOWN).to_owned()),
+        port.nominal_rate_bytes_per_second.map(gigabits),
+        port.verbs_timeouts.map(|count| format!("{count} verbs timeouts")),
+    ]);
+    let style = if port.state == Some(PortState::ACTIVE.name()) { GOOD } else { DOUBTFUL };
+    (style, format!("{} port {}: {}", port.device, port.port, facts.unwrap_or_default()))
+}
+
+fn gigabits(bytes_per_second: u64) -> String {
+    format!("{} Gb/s", bytes_per_second as f64 * 8.0 / 1e9)
 }
 
 fn quality(quality: u8) -> (Style, String) {

@@ -4,8 +4,7 @@ use crate::model::{Collector, CounterId, Port, VirtualLane};
 
 pub fn of_ports() -> Section {
     let counter = |id: CounterId| {
-        per::<Port>(&format!("port_{}_total", id.name), help(id))
-            .value(move |port| Some(id.in_base_unit(port.reading.counters.port[id]?)))
+        per::<Port>(&format!("port_{}_total", id.name), help(id)).value(move |port| port.count(id))
     };
     Section {
         title: "Port counters",

@@ -1,6 +1,6 @@
 use super::Section;
 use crate::metrics::family::{Family, per};
-use crate::model::diagnostic_table::{DIAGNOSTICS, Diagnostic};
+use crate::model::diagnostic_table::{DIAGNOSTICS, Diagnostic, INFINIBAND_DIAGNOSTICS};
 use crate::model::{Adapter, Collector, Port};
 
 pub fn section() -> Section {
@@ -11,6 +11,17 @@ pub fn section() -> Section {
             replay and recovery counters are absent while the link is down. The verbs counters cover \
             Lustre and NFS, but not PSM2 or OPX. Meanings rest on the driver's register names.",
         families: DIAGNOSTICS.iter().map(family).collect(),
+    }
+}
+
+pub fn of_infiniband() -> Section {
+    Section {
+        title: "InfiniBand",
+        collector: Some(Collector::InfiniBand),
+        about: "Off by default. InfiniBand ports also get the port series that \
+            [the collectors](collectors.md) lists. These two are theirs alone, read every \
+            `--refresh.interval`.",
+        families: INFINIBAND_DIAGNOSTICS.iter().map(family).collect(),
     }
 }
 

@@ -80,3 +80,20 @@ pub fn memlock() -> Section {
         families: vec![limit],
     }
 }
+
+pub fn slurm() -> Section {
+    let jobs = per::<Snapshot>("slurm_job_info", "A Slurm job on this node.").labelled(
+        ["job_id"],
+        |node, series| {
+            for job in &node.jobs {
+                series.info([job]);
+            }
+        },
+    );
+    Section {
+        title: "Slurm jobs",
+        collector: Some(Collector::Slurm),
+        about: "Off by default: see [the collectors](collectors.md). Read from cgroups at each scrape.",
+        families: vec![jobs],
+    }
+}

@@ -31,7 +31,7 @@ fn basics() -> [Family; 4] {
                         &link.lid,
                         &link.sm_lid,
                         &link.subnet_prefix,
-                        &"omnipath",
+                        &if port.is_infiniband { "infiniband" } else { "omnipath" },
                     ]);
                 }
             },

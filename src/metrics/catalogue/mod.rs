@@ -5,6 +5,7 @@ mod cable;
 mod counters;
 mod diagnostics;
 mod exporter;
+mod fabric;
 mod history;
 mod host;
 mod link;
@@ -39,6 +40,9 @@ pub static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
         host::ipoib(),
         host::driverless(),
         host::memlock(),
+        fabric::section(),
+        host::slurm(),
+        diagnostics::of_infiniband(),
         exporter::section(),
         exporter::process(),
     ]

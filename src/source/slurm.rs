@@ -1,0 +1,92 @@
+//! The Slurm jobs on this node, from the cgroups that slurmstepd makes for them.
+//!
+//! Jobs end while we look, so a directory that has gone is simply empty.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::Environment;
+use crate::decode::{slurm, sysfs};
+use crate::model::{Failure, Faults};
+
+/// Which of them hold a job depends on the site's plugins.
+const V1_CONTROLLERS: [&str; 5] = ["cpuacct", "cpuset", "devices", "freezer", "memory"];
+
+/// Remembers the job ID behind each SLUID, as a job's cgroup outlasts the process that tells it.
+#[derive(Default)]
+pub struct Jobs(HashMap<String, u32>);
+
+impl Jobs {
+    pub fn read(
+        &mut self,
+        environment: &Environment,
+        faults: &mut Faults,
+    ) -> Result<BTreeSet<String>, Failure> {
+        let root = environment.sysfs.join("fs/cgroup");
+        let (known, mut ids) = (std::mem::take(&mut self.0), BTreeSet::new());
+        let mut tree = Tree { environment, faults };
+        for entry in environment.list(&root)? {
+            let top = entry.name.to_string_lossy();
+            for parent in tree.parents_of_jobs(&top, &root.join(&entry.name)) {
+                let is_job = |name: &str| slurm::job_id(name).is_some() || slurm::is_sluid(name);
+                for job in tree.children(&parent, is_job) {
+                    let name = job.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                    if tree.is_deserted(&job) {
+                        continue;
+                    }
+                    let id = slurm::job_id(&name).or_else(|| known.get(&name).copied());
+                    let id = id.or_else(|| tree.job_id_of_steps(&job));
+                    ids.insert(id.map_or_else(|| name.clone(), |id| id.to_string()));
+                    self.0.extend(id.map(|id| (name, id)));
+                }
+            }
+        }
+        Ok(ids)
+    }
+}
+
+struct Tree<'a> {
+    environment: &'a Environment,
+    faults: &'a mut Faults,
+}
+
+impl Tree<'_> {
+    /// Where several slurmds share a node, their names are part of these.
+    fn parents_of_jobs(&mut self, top: &str, path: &Path) -> Vec<PathBuf> {
+        if top.ends_with(".slice") {
+            return self.children(path, |name| name.ends_with("slurmstepd.scope"));
+        }
+        if !top.split(',').any(|controller| V1_CONTROLLERS.contains(&controller)) {
+            return Vec::new();
+        }
+        let daemons = self.children(path, |name| name == "slurm" || name.starts_with("slurm_"));
+        daemons.iter().flat_map(|it| self.children(it, |name| name.starts_with("uid_"))).collect()
+    }
+
+    fn children(&mut self, path: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+        let entries = self.faults.required(self.environment.list(path)).unwrap_or_default();
+        let wanted = entries.iter().filter(|entry| entry.name.to_str().is_some_and(&is_wanted));
+        wanted.map(|entry| path.join(&entry.name)).collect()
+    }
+
+    /// A slurmstepd that was killed leaves its cgroup behind. Only v2 tells.
+    fn is_deserted(&self, job: &Path) -> bool {
+        let is_empty = |events: &str| Some(events.lines().any(|line| line == "populated 0"));
+        self.read(job.to_owned(), "cgroup.events", is_empty) == Some(true)
+    }
+
+    fn job_id_of_steps(&mut self, job: &Path) -> Option<u32> {
+        self.children(job, |name| name.starts_with("step_")).iter().find_map(|step| {
+            let all = |text: &str| text.lines().map(sysfs::decimal).collect();
+            let processes: Vec<u32> = self.read(step.join("slurm"), "cgroup.procs", all)?;
+            processes.iter().find_map(|process| {
+                let files = self.environment.procfs.join(process.to_string());
+                self.read(files, "cmdline", slurm::job_id_in_title)
+            })
+        })
+    }
+
+    fn read<T>(&self, path: PathBuf, name: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+        self.environment.visit(path).ok()?.read(name, parse).ok()
+    }
+}
