@@ -8,6 +8,7 @@ mod vendor;
 
 mod alerts;
 mod counters;
+mod fabric_manager;
 mod health;
 mod history;
 mod sources;
