@@ -22,5 +22,5 @@ inhibit_rules:
 
   # A link with a critical fault needs one visit, whatever else is wrong with its signal.
   - source_matchers: ['alertname =~ "OmniPath(PortDown|LinkFlapping|LinkQualityBad)"']
-    target_matchers: ['alertname =~ "OmniPath(LinkQualityMarginal|LinkErrors|ReplaysRising|VerbsTimeouts)"']
+    target_matchers: ['alertname =~ "OmniPath(LinkQualityMarginal|LinkErrors|ReplaysRising|VerbsTimeouts|VerbsRetries)"']
     equal: [fabric, instance, device, port]

@@ -29,14 +29,14 @@ groups:
       - alert: OmniPathSwitchOutage
         expr: |
           (omnipath:switch_ports_down:count >= 4)
-          >= 0.25 * count by (fabric, neighbor_guid) (omnipath:port_link:info)
+          >= 0.25 * count by (fabric, neighbor_guid, neighbor_name) (omnipath:port_link:info)
         for: 4m
         keep_firing_for: 10m
         labels: {severity: critical}
         annotations:
           summary: Many Omni-Path ports are down on one switch.
           description: >-
-            {{ $value }} ports on switch {{ $labels.neighbor_guid }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
+            {{ $value }} ports on switch {{ or $labels.neighbor_name $labels.neighbor_guid }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
             are down or stuck in Init. Check the switch before any cable.
           runbook: docs/runbook.md#omnipathswitchoutage
 
@@ -69,6 +69,51 @@ groups:
             went down {{ $value }} times in the last hour.
             Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
           runbook: docs/runbook.md#omnipathlinkflapping
+
+      # The hosts' queries fail, or none of them runs a Fabric Manager any more.
+      - alert: OmniPathNoMasterFabricManager
+        expr: |
+          (
+            group by (fabric, subnet_prefix) (omnipath:manager_host:running
+              and on (fabric, instance, device, port) omnipath_fabric_manager_query_success{query="managers"} == 0)
+            or max by (fabric, subnet_prefix) (omnipath:manager_host:running) == 0
+          )
+          unless on (fabric, subnet_prefix) omnipath:manager:state == 3
+        for: 5m
+        keep_firing_for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No master Fabric Manager answers.
+          description: >-
+            No master answers on subnet {{ $labels.subnet_prefix }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}.
+            New jobs may hang, and ports that come up stay in Init.
+          runbook: docs/runbook.md#omnipathnomasterfabricmanager
+
+      - alert: OmniPathFabricManagerGone
+        expr: |
+          omnipath:manager:last_seen_seconds unless omnipath:manager:state
+          and on (fabric, subnet_prefix) omnipath:manager:state == 3
+        for: 10m
+        keep_firing_for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A standby Fabric Manager has gone.
+          description: >-
+            The master{{ with $labels.fabric }} of fabric {{ . }}{{ end }} no longer knows the Fabric Manager
+            on port {{ $labels.manager_guid }}, so that one cannot take over.
+          runbook: docs/runbook.md#omnipathfabricmanagergone
+
+      - alert: OmniPathFabricManagerInactive
+        expr: omnipath:manager:state == 0
+        for: 10m
+        keep_firing_for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A Fabric Manager is Inactive.
+          description: >-
+            The Fabric Manager on port {{ $labels.manager_guid }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
+            is Inactive and cannot take over. Its version or configuration probably differs from the master's.
+          runbook: docs/runbook.md#omnipathfabricmanagerinactive
 
       - alert: OmniPathAdapterGone
         expr: omnipath:node_cards:expected - omnipath:node_cards:count > 0
@@ -184,7 +229,7 @@ groups:
       - alert: OmniPathLinkErrors
         expr: |
           (omnipath:port_errors:increase15m > 0)
-          * on (fabric, instance, device, port) group_left (neighbor_guid, switch_port, cable_serial)
+          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
             topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
         for: 1m
         keep_firing_for: 5m
@@ -267,7 +312,7 @@ groups:
             and rate(omnipath_vl_transmit_packets_total[5m]) == 0
             and on (fabric, instance, device, port) omnipath_port_state == 4
           )
-          * on (fabric, instance, device, port) group_left (neighbor_guid, switch_port, cable_serial)
+          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
             topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
         for: 10m
         keep_firing_for: 5m
@@ -325,6 +370,21 @@ groups:
             has {{ $value | printf "%.0f" }} verbs timeouts a minute.
             Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
           runbook: docs/runbook.md#omnipathverbstimeouts
+
+      - alert: OmniPathVerbsRetries
+        expr: |
+          max by (fabric, instance, device, port) (rate(omnipath_port_verbs_sequence_naks_total[5m]) > 1)
+          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
+        for: 15m
+        keep_firing_for: 5m
+        labels: {severity: info}
+        annotations:
+          summary: Verbs packets from a port get lost and are sent again.
+          description: >-
+            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
+            is asked for lost packets {{ $value | printf "%.0f" }} times a second.
+            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
+          runbook: docs/runbook.md#omnipathverbsretries
 
   - name: omnipath-nodes
     rules:
@@ -403,7 +463,7 @@ groups:
               2 * omnipath:subnet_dual_rail_ports:count
               >= on (fabric, link_layer) group_left () max by (fabric, link_layer) (omnipath:subnet_dual_rail_ports:count)
           )
-          * on (fabric, instance, device, port) group_left (neighbor_guid, switch_port, cable_serial)
+          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
             topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
         for: 15m
         keep_firing_for: 5m
@@ -489,7 +549,7 @@ groups:
           runbook: docs/runbook.md#omnipathexporterdown
 
       - alert: OmniPathCollectorFailing
-        expr: omnipath_collector_success == 0
+        expr: omnipath_collector_success{collector!="fabric-manager"} == 0
         for: 15m
         keep_firing_for: 5m
         labels: {severity: warning}
@@ -499,10 +559,23 @@ groups:
             The {{ $labels.collector }} collector on {{ $labels.instance }} is failing, so its values are missing.
           runbook: docs/runbook.md#omnipathcollectorfailing
 
+      # One for the fabric, since the cause is seldom in the node.
+      - alert: OmniPathFabricManagerQueriesFailing
+        expr: 1 - avg by (fabric) (omnipath_collector_success{collector="fabric-manager"}) >= 0.1
+        for: 1h
+        keep_firing_for: 5m
+        labels: {severity: info}
+        annotations:
+          summary: Many nodes get no answer from the Fabric Manager.
+          description: >-
+            {{ $value | humanizePercentage }} of the nodes{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
+            that ask for names get none.
+          runbook: docs/runbook.md#omnipathfabricmanagerqueriesfailing
+
       - alert: OmniPathCounterSaturated
         expr: |
           omnipath_port_counter_saturated
-          * on (fabric, instance, device, port) group_left (neighbor_guid, switch_port, cable_serial)
+          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
             topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
         for: 15m
         keep_firing_for: 5m

@@ -17,6 +17,15 @@ groups:
             or label_replace(0 * group by (fabric, instance, device, port) (omnipath_port_state), "switch_port", "unknown", "", "")
           )
 
+      # Any node that runs --collector.fabric-manager names its switch for all the others.
+      - record: omnipath:switch_name:last_seen_seconds
+        expr: |
+          topk by (fabric, neighbor_guid) (1,
+            max by (fabric, neighbor_guid, neighbor_name) (timestamp(omnipath_port_neighbor_name_info))
+            or (last_over_time(omnipath:switch_name:last_seen_seconds[2h])
+              and on (fabric, neighbor_guid) omnipath:port_neighbor:last_seen_seconds)
+          )
+
       - record: omnipath:port_cable:last_seen_seconds
         expr: |
           topk by (fabric, instance, device, port) (1,
@@ -35,8 +44,14 @@ groups:
       - record: omnipath:port_link:info
         expr: |
           group without () (omnipath_port_state)
-          * on (fabric, instance, device, port) group_left (neighbor_guid, switch_port)
-            (topk by (fabric, instance, device, port) (1, omnipath:port_neighbor:last_seen_seconds) >= bool 0)
+          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port)
+            (topk by (fabric, instance, device, port) (1,
+              label_join(
+                omnipath:port_neighbor:last_seen_seconds * on (fabric, neighbor_guid) group_left (neighbor_name)
+                  topk by (fabric, neighbor_guid) (1, omnipath:switch_name:last_seen_seconds),
+                "switch_port", " port ", "neighbor_name", "neighbor_port")
+              or on (fabric, instance, device, port) omnipath:port_neighbor:last_seen_seconds
+            ) >= bool 0)
           * on (fabric, instance, device, port) group_left (cable_serial)
             (topk by (fabric, instance, device, port) (1, omnipath:port_cable:last_seen_seconds) >= bool 0)
 
@@ -45,7 +60,7 @@ groups:
       - record: omnipath:port_used:info
         expr: |
           group by (fabric, instance, device, port, link_layer) (
-            omnipath_port_info{lid!~"0x0|"}
+            omnipath_port_info{lid!~"0x0|0xffff|"}
             or omnipath_port_info and on (fabric, instance, device, port) (
               omnipath_port_state == 4
               or omnipath_cable_present == 1 and on (fabric, instance, device, port) omnipath:port_active:last_seen_seconds)
@@ -66,8 +81,32 @@ groups:
 
       - record: omnipath:switch_ports_down:count
         expr: |
-          count by (fabric, neighbor_guid) (
+          count by (fabric, neighbor_guid, neighbor_name) (
             omnipath:port_link:info{neighbor_guid!=""} and on (fabric, instance, device, port) omnipath:port_down:state)
+
+      # Each Fabric Manager's state, by whichever of their hosts the master answers.
+      - record: omnipath:manager:state
+        expr: |
+          max by (fabric, subnet_prefix, manager_guid) (
+            omnipath_fabric_manager_state * on (fabric, instance, device, port) group_left (subnet_prefix)
+              topk by (fabric, instance, device, port) (1, omnipath_port_info and on (fabric, instance) omnipath_fabric_manager_state))
+
+      # A Fabric Manager and its host are forgotten after a week.
+      - record: omnipath:manager:last_seen_seconds
+        expr: |
+          time() * group without () (omnipath:manager:state)
+          or last_over_time(omnipath:manager:last_seen_seconds[2h]) > time() - 7 * 86400
+
+      - record: omnipath:manager_host:last_seen_seconds
+        expr: |
+          time() * group by (fabric, instance, device, port) (omnipath_fabric_manager_running == 1)
+          or last_over_time(omnipath:manager_host:last_seen_seconds[2h]) > time() - 7 * 86400
+
+      - record: omnipath:manager_host:running
+        expr: |
+          max by (fabric, instance, device, port) (omnipath_fabric_manager_running)
+          * on (fabric, instance, device, port) group_left (subnet_prefix) topk by (fabric, instance, device, port) (1,
+            omnipath_port_info and on (fabric, instance, device, port) omnipath:manager_host:last_seen_seconds)
 
       - record: omnipath:node_cards:count
         expr: (omnipath_devices + omnipath_driverless_devices) or omnipath_devices

@@ -43,6 +43,13 @@ impl Dashboard {
         self
     }
 
+    /// Adds the variable `$job_id`, with the jobs that ran in the time range.
+    pub fn for_one_job(mut self) -> Self {
+        let jobs = r#"omnipath_slurm_job_info{fabric=~"$fabric"}"#;
+        self.variables.push(label_variable("job_id", "Job", jobs));
+        self
+    }
+
     /// Adds panels side by side, each with its width in 24ths.
     pub fn row(mut self, height: u32, panels: impl IntoIterator<Item = (u32, Panel)>) -> Self {
         let mut left = 0;

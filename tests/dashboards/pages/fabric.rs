@@ -13,6 +13,7 @@ pub fn dashboard() -> Dashboard {
         .row(7, [(12, throughput()), (12, problems_over_time())])
         .row(12, [(17, worst), (7, problems_by_switch())])
         .row(12, [(8, alerts()), (8, busiest()), (8, most_congested())])
+        .row(5, [(24, managers())])
 }
 
 fn counts() -> [Panel; 8] {
@@ -80,17 +81,39 @@ fn problems_over_time() -> Panel {
 
 fn problems_by_switch() -> Panel {
     let links = |rank| {
-        let worst = r#"max by (PORT, neighbor_guid) (omnipath:port_symptom:rank{FABRIC})"#;
-        let links = format!("sum by (neighbor_guid) (({worst} >= 30) {rank})");
+        let worst =
+            r#"max by (PORT, neighbor_guid, neighbor_name) (omnipath:port_symptom:rank{FABRIC})"#;
+        let links = format!("sum by (neighbor_guid, neighbor_name) (({worst} >= 30) {rank})");
         format!(r#"label_replace({links}, "neighbor_guid", "unknown", "neighbor_guid", "")"#)
     };
     let count = || Field::of(Unit::Count).width(80);
     Panel::table("Problems by switch")
         .about("Links with an alert. Many on one switch point at the switch, not at the cables.")
-        .labels(&[("neighbor_guid", "Switch")])
+        .labels(&[("neighbor_name", "Name"), ("neighbor_guid", "Switch")])
         .value("Links", count(), &links("> bool 0"))
         .value("Down", count(), &links("== bool 90"))
         .highest_first("Links")
+}
+
+fn managers() -> Panel {
+    let words = [
+        (0, 0, "Inactive"),
+        (1, 1, "Discovering"),
+        (2, 2, "Standby"),
+        (3, 3, "Master"),
+    ];
+    let state = Field::default()
+        .words(&words)
+        .colors(Color::Orange, &[(2.0, Color::Green)]);
+    let each = |metric| {
+        format!("max by (fabric, manager_guid) (omnipath_fabric_manager_{metric}{{FABRIC}})")
+    };
+    Panel::table("Fabric Managers")
+        .about("Needs --collector.fabric-manager on their hosts. Empty while no master answers.")
+        .labels(&[("manager_guid", "Port GUID")])
+        .value("State", state.filled(), &each("state"))
+        .value("Priority", Field::of(Unit::Count), &each("priority"))
+        .highest_first("State")
 }
 
 fn alerts() -> Panel {

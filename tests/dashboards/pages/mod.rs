@@ -1,6 +1,7 @@
 //! The dashboards, one to a file, and the parts that they share.
 
 mod fabric;
+mod job;
 mod node;
 mod virtual_lanes;
 mod worklist;
@@ -9,12 +10,13 @@ use serde_json::json;
 
 use crate::builder::{Dashboard, Field, Panel};
 
-pub fn all() -> [Dashboard; 4] {
+pub fn all() -> [Dashboard; 5] {
     [
         fabric::dashboard(),
         worklist::dashboard(),
         node::dashboard(),
         virtual_lanes::dashboard(),
+        job::dashboard(),
     ]
 }
 

@@ -23,6 +23,7 @@ pub fn dashboard() -> Dashboard {
                 (6, contexts()),
             ],
         )
+        .row(6, [(12, infiniband_signal()), (12, verbs_refusals())])
         .row(4, [(24, cables())])
         .row(4, [(24, adapters())])
 }
@@ -90,14 +91,14 @@ fn per_port(panel: Panel, queries: &[(&str, &str)]) -> Panel {
 fn links() -> Panel {
     with_cabling(with_ports(Panel::table("Links")))
         .rows("group by (device, port, switch_port, cable_serial) (omnipath:port_link:info{NODE})")
-        .rows("group by (device, port, lid, sm_lid, subnet_prefix) (omnipath_port_info{NODE})")
+        .rows("group by (device, port, lid, sm_lid, subnet_prefix, link_layer) (omnipath_port_info{NODE})")
         .rows("group by (device, port, source) (omnipath_port_source_info{NODE})")
         .labels(&[
             ("lid", "LID"),
             ("sm_lid", "SM LID"),
             ("subnet_prefix", "Subnet prefix"),
         ])
-        .labels(&[("source", "Source")])
+        .labels(&[("source", "Source"), ("link_layer", "Link layer")])
 }
 
 fn throughput() -> Panel {
@@ -202,6 +203,27 @@ fn replays() -> Panel {
         ),
     ];
     per_port(Panel::graph("Replays and retries", rare_events()), &queries)
+}
+
+fn infiniband_signal() -> Panel {
+    let queries = [("", "increase(omnipath_port_symbol_errors_total{NODE}[15m])")];
+    per_port(
+        Panel::graph("InfiniBand symbol errors in 15 minutes", whole_numbers()),
+        &queries,
+    )
+    .about("Needs --collector.infiniband.")
+}
+
+fn verbs_refusals() -> Panel {
+    let rate = |counter| format!("rate(omnipath_port_verbs_{counter}_naks_total{{NODE}}[5m])");
+    let queries = [
+        ("packets missed", &*rate("sequence")),
+        ("receiver not ready", &*rate("rnr")),
+    ];
+    per_port(
+        Panel::graph("Verbs retries that peers asked for", rare_events()),
+        &queries,
+    )
 }
 
 fn optical_power() -> Panel {

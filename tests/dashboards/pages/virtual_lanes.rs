@@ -3,7 +3,7 @@
 use super::with_ports;
 use crate::builder::{Dashboard, Field, Panel, Unit};
 
-const VL_NAME: &str = "{{device}}/{{port}} VL{{vl}}";
+const VL_NAME: &str = "{{device}}/{{port}} VL{{vl}} {{vfabric}}";
 
 pub fn dashboard() -> Dashboard {
     let fabric = Panel::graph("Traffic of all nodes", Field::of(Unit::BitsPerSecond))
@@ -14,14 +14,14 @@ pub fn dashboard() -> Dashboard {
         );
     let traffic = |title, counter| {
         Panel::graph(title, Field::of(Unit::BitsPerSecond))
-            .query(VL_NAME, &format!("8 * {}", rate(counter)))
+            .query(VL_NAME, &named(&format!("8 * {}", rate(counter))))
     };
     let packets = |title, counter| {
         Panel::graph(
             title,
             Field::of(Unit::PerSecond).set("custom.axisSoftMax", 1),
         )
-        .query(VL_NAME, &rate(counter))
+        .query(VL_NAME, &named(&rate(counter)))
     };
     let sent = traffic("Sent by $instance", "transmit_bytes");
     let received = traffic("Received by $instance", "receive_bytes");
@@ -35,10 +35,30 @@ pub fn dashboard() -> Dashboard {
         .row(7, [(10, fabric), (14, configuration())])
         .row(8, [(8, sent), (8, received), (8, waiting())])
         .row(8, [(8, discards), (8, fecn), (8, becn)])
+        .row(7, [(24, vfabrics())])
 }
 
 fn rate(counter: &str) -> String {
     format!("rate(omnipath_vl_{counter}_total{{NODE}}[RATE])")
+}
+
+/// Labels each VL with its vFabric, or as shared if it has several, so that it stays one series.
+fn named(series: &str) -> String {
+    let names = "omnipath_vl_vfabric_info{NODE}";
+    let shared =
+        format!(r#"label_replace(count by (PORT, vl) ({names}) > 1, "vfabric", "shared", "", "")"#);
+    let one_each = format!("group by (PORT, vl, vfabric) ({shared} or on (PORT, vl) {names})");
+    format!(
+        "({series}) * on (PORT, vl) group_left (vfabric) {one_each} or on (PORT, vl) ({series})"
+    )
+}
+
+fn vfabrics() -> Panel {
+    with_ports(Panel::table("vFabrics of $instance"))
+        .about("Needs --collector.fabric-manager. A VL's counters cannot be split between its vFabrics.")
+        .rows("omnipath_vl_vfabric_info{NODE}")
+        .styled_label("vl", "VL", Field::default().width(50))
+        .labels(&[("vfabric", "vFabric"), ("pkey", "P_Key"), ("bandwidth_percent", "Bandwidth %")])
 }
 
 fn waiting() -> Panel {
@@ -52,7 +72,7 @@ fn waiting() -> Panel {
         Field::of(Unit::Ratio).set("custom.axisSoftMax", 0.1),
     )
     .about("Data was queued on the VL, but it had no credits or lost arbitration.")
-    .query(VL_NAME, &share)
+    .query(VL_NAME, &named(&share))
 }
 
 fn configuration() -> Panel {

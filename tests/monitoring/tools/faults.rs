@@ -76,6 +76,9 @@ pub static NODE_FAULTS: &[Fault] = &[
     fault("VerbsTimeouts", |node| {
         _ = node.port().diagnostic_rates.insert("RcTimeOut", 3.0)
     }),
+    fault("VerbsRetries", |node| {
+        _ = node.port().diagnostic_rates.insert("SeqNak", 50.0)
+    }),
     fault("FirmwareSkew", |node| {
         node.adapters[0].firmware_version = "1.26.1".into()
     }),

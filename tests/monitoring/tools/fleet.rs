@@ -12,8 +12,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use omnipath_exporter::collect::{Node, Settings};
-use omnipath_exporter::model::CounterId;
-use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode, Simulator};
+use omnipath_exporter::model::{Collector, CounterId};
+use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedCable, SimulatedNode, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::{metrics, web};
 use serde_json::{Value, json};
@@ -24,6 +24,8 @@ use super::Fault;
 use crate::support::pace::Pace;
 
 const NODES_PER_SWITCH: usize = 32;
+/// The first few on each switch run a job, and the collectors that are off by default.
+const NODES_PER_JOB: usize = 4;
 
 pub struct Member {
     pub name: String,
@@ -119,14 +121,29 @@ impl Member {
         port.set_traffic(15, 2e4, 2e4, 0.0);
         port.rates
             .push((CounterId::named("local_link_integrity_errors"), None, 0.01));
-        let switch_port = format!("{:#018x} port {}", port.neighbor_guid, port.neighbor_port);
+        let switch = format!("edge{:02}", index / NODES_PER_SWITCH + 1);
+        let switch_port = format!("{switch} port {}", port.neighbor_port);
+        port.fabric.neighbor_name = Some(switch);
+        node.jobs.insert(4000 + (index / NODES_PER_SWITCH) as u32);
+        if index == 0 {
+            (node.port().runs_manager, node.port().p_keys[2]) = (true, 0xffff);
+            node.adapters.push(SimulatedAdapter::infiniband(0));
+        }
 
         let simulator = Simulator::new(node);
-        let defaults = Settings::default();
+        let mut defaults = Settings::default();
+        if index % NODES_PER_SWITCH < NODES_PER_JOB {
+            defaults.collectors.extend([
+                Collector::FabricManager,
+                Collector::Slurm,
+                Collector::InfiniBand,
+            ]);
+        }
         let settings = Settings {
             poll_interval: Some(pace.scrape_interval()),
             refresh_interval: pace.shorten(defaults.refresh_interval),
             cable_interval: pace.shorten(defaults.cable_interval),
+            names_interval: pace.shorten(defaults.refresh_interval),
             ..defaults
         };
         let exporter = Node::new(Environment::new(Arc::new(simulator.clone())), settings);

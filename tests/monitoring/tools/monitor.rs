@@ -108,6 +108,8 @@ impl Monitor {
         let expression = query
             .expression
             .replace("$fabric", ".*")
+            .replace("$job_id", "4000")
+            .replace("$__range", "3h")
             .replace("$instance", node);
         self.pace
             .shorten_all(&expression.replace("$__rate_interval", "2m"))

@@ -42,7 +42,13 @@ export async function takeScreenshots(
   });
   const end = Math.floor(Date.now() / 1000);
   const start = end - 60 * Number(values.minutes);
-  const variables = { $fabric: ".*", $instance: values.node, $__rate_interval: "20s" };
+  const variables = {
+    $fabric: ".*",
+    $instance: values.node,
+    $job_id: "4000",
+    $__range: `${end - start}s`,
+    $__rate_interval: "20s",
+  };
   // Loaded only here, because it needs a newer Node.js than the schema check does.
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath: values.chromium, args: QUIET_FLAGS });
