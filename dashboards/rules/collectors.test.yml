@@ -15,7 +15,7 @@ group_eval_order:
   - omnipath-monitoring
   - omnipath-worklist
 tests:
-  - name: a switch keeps the name that one node gave it, in the text about another node's port
+  - name: a switch keeps the name that most nodes last gave it, in the text about another node's port
     interval: 1m
     input_series:
       - {series: 'up{instance="n1"}', values: '1x60'}
@@ -23,6 +23,8 @@ tests:
       - {series: 'omnipath_port_neighbor_info{instance="n1",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_port="17"}', values: '1x4 stale'}
       - {series: 'omnipath_port_neighbor_name_info{instance="n2",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="old"}', values: '1x1 stale'}
       - {series: 'omnipath_port_neighbor_name_info{instance="n2",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="edge01"}', values: '_x2 1x2 stale'}
+      - {series: 'omnipath_port_neighbor_name_info{instance="n3",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="edge01"}', values: '_x2 1x2 stale'}
+      - {series: 'omnipath_port_neighbor_name_info{instance="n0",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="old"}', values: '1x4 stale'}
     alert_rule_test:
       - eval_time: 60m
         alertname: OmniPathPortDown

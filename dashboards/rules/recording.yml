@@ -17,11 +17,13 @@ groups:
             or label_replace(0 * group by (fabric, instance, device, port) (omnipath_port_state), "switch_port", "unknown", "", "")
           )
 
-      # Any node that runs --collector.fabric-manager names its switch for all the others.
+      # Any node that runs --collector.fabric-manager names its switch for all the others. After a
+      # rename the nodes disagree for a while, and the majority keeps the alerts' labels steady.
       - record: omnipath:switch_name:last_seen_seconds
         expr: |
           topk by (fabric, neighbor_guid) (1,
-            max by (fabric, neighbor_guid, neighbor_name) (timestamp(omnipath_port_neighbor_name_info))
+            time() * (topk by (fabric, neighbor_guid) (1,
+              count by (fabric, neighbor_guid, neighbor_name) (omnipath_port_neighbor_name_info)) > bool 0)
             or (last_over_time(omnipath:switch_name:last_seen_seconds[2h])
               and on (fabric, neighbor_guid) omnipath:port_neighbor:last_seen_seconds)
           )
