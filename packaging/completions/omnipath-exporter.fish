@@ -83,6 +83,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s V -
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "dump" -d 'Write one scrape, as for node_exporter\'s textfile collector'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "capture" -d 'Write a tar of what is read from this node, made anonymous, for a bug report'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.telemetry-path -d 'Where the metrics are served' -r
@@ -294,7 +295,56 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -s h -l help -d 'Print help'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "dump" -d 'Write one scrape, as for node_exporter\'s textfile collector'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
+mad\t''
+opapmaquery\t''
+sysfs\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.sysfs -d 'Where sysfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.procfs -d 'Where procfs is mounted' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
+info\t''
+warn\t''
+error\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l log.format -d 'How messages are written' -r -f -a "text\t''
+json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l demo -d 'Read a simulated adapter instead of this node\'s'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.counters -d 'Add: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.vl -d 'Add: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.cable -d 'Add: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.cable -d 'Leave out: The cable\'s identity, temperature and optical power'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.diagnostics -d 'Add: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.diagnostics -d 'Leave out: The driver\'s own error and retry counters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.device -d 'Add: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.device -d 'Leave out: The adapter\'s identity and PSM2 contexts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.temperature -d 'Add: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.temperature -d 'Leave out: The adapter\'s temperature'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.pcie -d 'Add: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.pcie -d 'Leave out: PCIe speed, width and errors'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.ipoib -d 'Add: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.ipoib -d 'Leave out: IPoIB interfaces'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.driverless -d 'Add: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.driverless -d 'Leave out: Omni-Path cards that have no driver'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.memlock -d 'Add: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -s h -l help -d 'Print help'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "dump" -d 'Write one scrape, as for node_exporter\'s textfile collector'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "capture" -d 'Write a tar of what is read from this node, made anonymous, for a bug report'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

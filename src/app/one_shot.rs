@@ -1,6 +1,6 @@
 //! Runs a command, and delivers what it has to say.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use super::reader::{self, Answer};
 use super::subcommands::{Command, OutputFlag};
 use super::{block_on, complain};
 use crate::commands::check::{self, Verdict};
-use crate::commands::{dump, status};
+use crate::commands::{capture, dump, status};
 use crate::system::write_atomically;
 
 /// Each is well above the command's own patience, and counts only if the whole reader is stuck.
@@ -27,8 +27,12 @@ pub fn run(cli: &Cli, command: &Command) -> ExitCode {
         Command::Status { json: true } => deliver(io::stdout()),
         // This drops the colours unless they go to a terminal that wants them.
         Command::Status { json: false } => deliver(anstream::stdout()),
-        Command::Dump(OutputFlag { output: Some(file) }) => deliver_to_file(file),
-        Command::Dump(_) => deliver(io::stdout()),
+        Command::Dump(OutputFlag { output: Some(file) })
+        | Command::Capture(OutputFlag { output: Some(file) }) => deliver_to_file(file),
+        Command::Capture(_) if io::stdout().is_terminal() => {
+            Err("will not write a tar to a terminal; give --output FILE".to_owned())
+        }
+        Command::Dump(_) | Command::Capture(_) => deliver(io::stdout()),
     };
     result
         .inspect_err(|message| complain(message))
@@ -61,7 +65,7 @@ fn deliver_to_file(file: &Path) -> Result<(), String> {
         return Err(format!("will not replace {}, which is not a regular file", file.display()));
     }
     write_atomically(file, &reader::ask(LIMIT)?.content)
-        .map_err(|error| format!("cannot write {}: {}", file.display(), error.kind()))
+        .map_err(|error| format!("cannot write {}: {error}", file.display()))
 }
 
 /// The reader's part.
@@ -78,6 +82,10 @@ fn answer(cli: &Cli, command: &Command) -> Result<(), String> {
                 Answer::success(if *json { report.to_json() } else { report.to_screen() })
             }
             Command::Dump(_) => Answer::success(dump::run(environment, settings).await),
+            Command::Capture(_) => {
+                let tar = capture::run(environment, settings).await;
+                Answer::success(tar.map_err(|error| format!("cannot make the archive: {error}"))?)
+            }
         };
         answer.send().map_err(|error| format!("cannot answer: {error}"))
     })

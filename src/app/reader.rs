@@ -62,6 +62,8 @@ pub fn ask(limit: Duration) -> Result<Answer, String> {
 }
 
 fn start(limit: Duration) -> io::Result<(Child, UnixStream, UnixStream)> {
+    // NHC, for one, keeps copies of its caller's output under other numbers.
+    close_fds::set_fds_cloexec(3, &[]);
     let (answers, their_stdout) = UnixStream::pair()?;
     let (log, their_stderr) = UnixStream::pair()?;
     answers.set_read_timeout(Some(limit))?;

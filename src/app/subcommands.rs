@@ -32,6 +32,8 @@ pub enum Command {
     Check(CheckFlags),
     /// Write one scrape, as for node_exporter's textfile collector
     Dump(OutputFlag),
+    /// Write a tar of what is read from this node, made anonymous, for a bug report
+    Capture(OutputFlag),
 }
 
 #[derive(Debug, Args)]

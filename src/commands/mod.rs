@@ -1,5 +1,6 @@
 //! What an administrator runs by hand. Each looks at the node once, as the daemon would.
 
+pub mod capture;
 pub mod check;
 pub mod dump;
 pub mod status;

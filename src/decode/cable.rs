@@ -1,14 +1,17 @@
 //! A QSFP cable's memory (SFF-8636). Offsets here are addresses in that memory.
 
 use std::array;
+use std::ops::Range;
 
 use super::Fields;
 use super::mad::CableBlock;
 use crate::model::{Cable, CableKind, Cage, Failure, Monitor, Monitors, Thresholds};
 
 pub const MEMORY_BYTES: usize = 640;
-
-const QSFP_IDENTIFIERS: [u8; 3] = [0x0c, 0x0d, 0x11];
+pub const SERIAL_NUMBER: Range<usize> = 196..212;
+/// The first covers the serial number, and the others may repeat it.
+pub const CHECKSUM_AND_VENDOR_BYTES: Range<usize> = 223..256;
+pub const QSFP_IDENTIFIERS: [u8; 3] = [0x0c, 0x0d, 0x11];
 const NO_SEPARABLE_CONNECTOR: u8 = 0x23;
 
 /// The blocks that have been read, each at its own address.
@@ -46,7 +49,7 @@ impl Memory {
             vendor: fields.text(148, 16),
             part_number: fields.text(168, 16),
             revision: fields.text(184, 2),
-            serial_number: fields.text(196, 16),
+            serial_number: fields.text(SERIAL_NUMBER.start, SERIAL_NUMBER.len()),
             kind,
             length_meters: Some(fields.u8(146)).filter(|&meters| has_length && meters > 0),
             measures_transmit_power: fields.u8(220) & 0b100 != 0,

@@ -8,6 +8,8 @@ use super::printable;
 use crate::model::counter_table::Unit;
 use crate::model::{CounterId, Counters, Counts, Failure, VlSet, known_count};
 
+pub const TRACED_CALL: &str = "Calling umad_get_port (";
+
 pub fn parse(report: &str, port: u8) -> Result<Counters, Failure> {
     // A last line without its newline may have been cut in the middle of a number.
     let lines = report.split_inclusive('\n').filter(|line| line.ends_with('\n'));
@@ -49,7 +51,7 @@ pub fn parse(report: &str, port: u8) -> Result<Counters, Failure> {
 
 /// The adapter that the tool opened, from the trace that `-v -v -v` puts before the report.
 pub fn traced_adapter(output: &str) -> Option<&str> {
-    let (_, call) = output.split_once("Calling umad_get_port (")?;
+    let (_, call) = output.split_once(TRACED_CALL)?;
     let (name, _port) = call.lines().next()?.rsplit_once(',')?;
     Some(name)
 }

@@ -12,6 +12,8 @@ use crate::model::{
 pub const BYTES: usize = 242;
 /// A secret. It is not decoded, and whoever keeps a raw reply must blank it.
 pub const M_KEY: Range<usize> = 112..120;
+pub const IP_ADDRESSES: Range<usize> = 176..196;
+pub const NEIGHBOR_GUID: Range<usize> = 208..216;
 pub const BUFFER_CONTROL_BYTES: usize = 132;
 
 const QSFP_PORT: u8 = 4;
@@ -81,7 +83,7 @@ fn neighbor(fields: Fields) -> Option<Neighbor> {
         1 => NeighborKind::Switch,
         _ => NeighborKind::Unknown,
     };
-    let (guid, port) = (Guid(fields.u64(208)), fields.u8(44));
+    let (guid, port) = (Guid(fields.u64(NEIGHBOR_GUID.start)), fields.u8(44));
     (guid.0 != 0).then_some(Neighbor { guid, port, kind })
 }
 

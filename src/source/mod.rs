@@ -33,6 +33,7 @@ use crate::model::{CounterId, Counters, Failure, Faults};
 use crate::system::{Entry, Machine, Notes};
 
 /// A machine, and where things are on it.
+#[derive(Clone)]
 pub struct Environment {
     pub machine: Arc<dyn Machine>,
     pub sysfs: PathBuf,

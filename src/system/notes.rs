@@ -5,6 +5,7 @@ use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -12,11 +13,11 @@ use super::without_blocking;
 
 const LONGEST_NOTE: u64 = 4096;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Notes {
     directory: Option<PathBuf>,
     /// What could not be written, which this process at least remembers.
-    unwritten: Mutex<HashMap<String, String>>,
+    unwritten: Arc<Mutex<HashMap<String, String>>>,
 }
 
 impl Notes {

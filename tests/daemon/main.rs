@@ -2,11 +2,14 @@
 
 mod background;
 mod bad_files;
+mod capture;
 mod catalogue;
+mod check;
 mod clients;
 mod counters;
 mod decoders;
 mod discovery;
+mod dump;
 mod fabric_manager;
 mod fallback;
 mod hangs;
@@ -19,6 +22,7 @@ mod query_rates;
 mod rig;
 mod serving;
 mod slurm;
+mod status;
 #[path = "../support/mod.rs"]
 mod support;
 mod tool;

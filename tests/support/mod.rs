@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "each test program uses a part")]
 
 pub mod alertmanager;
+pub mod capture;
 mod exposition;
 pub mod pace;
 mod prometheus;

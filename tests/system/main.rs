@@ -1,6 +1,8 @@
 //! The exporter under its shipped unit, on a real kernel, beside the vendor's real tools.
 //! See docs/testing.md.
 
+mod check;
+mod commands;
 mod harness;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,168 @@
+//! Takes out of a recording what identifies a node, its cables and its neighbours.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::recorder::{Item, Recording};
+use crate::decode::mad::{CableBlock, Class, Query};
+use crate::decode::{cable, opapmaquery, port_info, sysfs};
+use crate::model::Guid;
+
+/// Of a locally administered EUI-64, which no vendor gives out.
+const STAND_IN_PREFIX: u64 = 0x02 << 56;
+const GUID_DIGITS: usize = 16;
+/// Where any subnet management datagram has it.
+const M_KEY_IN_HEADER: Range<usize> = 24..32;
+
+pub fn anonymous(recording: Recording) -> Recording {
+    let mut scrubber = Scrubber::default();
+    let daemons = daemons(&recording);
+    let is_needed = |path: &Path| match process_of(path) {
+        Some(process) => daemons.contains(process) && !path.ends_with("status"),
+        None => true,
+    };
+    let needed = recording.into_iter().filter(|(path, _)| is_needed(path));
+    needed.map(|(path, item)| scrubber.entry(&path, item)).collect()
+}
+
+/// We look at every process to find these, and the others are no business of a bug report.
+fn daemons(recording: &Recording) -> BTreeSet<PathBuf> {
+    let limits = recording.keys().filter(|path| path.ends_with("limits"));
+    limits.filter_map(|path| process_of(path).map(Path::to_owned)).collect()
+}
+
+fn process_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|it| it.parent() == Some("proc".as_ref()) && !it.ends_with("sys"))
+}
+
+/// Gives the same original the same stand-in, wherever it appears.
+#[derive(Default)]
+struct Scrubber {
+    guids: Vec<Guid>,
+    serials: Vec<Vec<u8>>,
+}
+
+/// Counts from 1, in the order of first sight.
+fn number_of<T: PartialEq>(original: T, seen: &mut Vec<T>) -> u64 {
+    let index = seen.iter().position(|it| *it == original).unwrap_or(seen.len());
+    if index == seen.len() {
+        seen.push(original);
+    }
+    index as u64 + 1
+}
+
+impl Scrubber {
+    fn entry(&mut self, path: &Path, item: Item) -> (PathBuf, Item) {
+        let path: PathBuf = path.iter().map(|part| self.name(&part.to_string_lossy())).collect();
+        let item = match item {
+            Item::File(content) => {
+                let text = self.file(&path, String::from_utf8_lossy(&content).trim());
+                Item::File(text.map_or(content, |text| format!("{text}\n").into_bytes()))
+            }
+            Item::Reply(query, mut reply) => {
+                self.reply(query, &mut reply);
+                Item::Reply(query, reply)
+            }
+            Item::Report(output) => Item::Report(self.report(&output)),
+            Item::Directory | Item::Link(_) | Item::Failed(_) => item,
+        };
+        (path, item)
+    }
+
+    /// Gives new content, if the file needs it.
+    fn file(&mut self, path: &Path, text: &str) -> Option<String> {
+        let folder = path.parent()?.file_name()?.to_str()?;
+        let replacement = match (folder, path.file_name()?.to_str()?) {
+            (_, name) if name.ends_with("_guid") => {
+                sysfs::guid(text).map(|it| groups(self.guid(it)))
+            }
+            ("gids", _) => sysfs::gid(text).map(|gid| {
+                let (prefix, port) = gid.unwrap_or((Guid(0), Guid(0)));
+                format!("{}:{}", groups(prefix), groups(self.guid(port)))
+            }),
+            (_, "serial") => Some(self.serial(text.as_bytes())),
+            (_, "ibdev") => Some(self.name(text)),
+            // It is free text, so none of it stays but the name that is a finding.
+            (device, "node_desc") => {
+                let is_unnamed = text.split([' ', '.']).next() == Some("localhost");
+                Some(format!("{} {device}", if is_unnamed { "localhost" } else { "anonymous" }))
+            }
+            _ => return None,
+        };
+        Some(replacement.unwrap_or_else(|| "malformed".to_owned()))
+    }
+
+    /// udev can name a device after its GUID, as in `opx0011750101670a10`.
+    fn name(&mut self, name: &str) -> String {
+        let scrubbed = name.split_at_checked(name.len().saturating_sub(GUID_DIGITS));
+        let scrubbed =
+            scrubbed.filter(|(_, end)| end.len() == GUID_DIGITS).and_then(|(start, end)| {
+                let Guid(stand_in) = self.guid(Guid(sysfs::hexadecimal(end)?));
+                Some(format!("{start}{stand_in:016x}"))
+            });
+        scrubbed.unwrap_or_else(|| name.to_owned())
+    }
+
+    /// The trace before a report shows GUIDs and raw datagrams. We need only its adapter's name.
+    fn report(&mut self, output: &str) -> String {
+        let adapter = opapmaquery::traced_adapter(output).map(|name| self.name(name));
+        let call = adapter.map(|name| format!("{}{name},)\n", opapmaquery::TRACED_CALL));
+        call.unwrap_or_default() + output.find("Port Number").map_or("", |start| &output[start..])
+    }
+
+    /// Goes by position alone, so that a refused or truncated reply is scrubbed too.
+    fn reply(&mut self, query: Query, reply: &mut Vec<u8>) {
+        let (length, start) = (reply.len(), query.class().data_offset());
+        reply.resize(length.max(start + port_info::BYTES), 0);
+        if query.class() == Class::Subnet {
+            reply[M_KEY_IN_HEADER].fill(0);
+        }
+        let data = &mut reply[start..];
+        match query {
+            Query::PortInfo => self.port_info(data),
+            Query::Cable(CableBlock::Serial) => self.cable_serial(data),
+            // Another layout has its serial number elsewhere, perhaps here.
+            Query::Cable(CableBlock::Product) if !cable::QSFP_IDENTIFIERS.contains(&data[0]) => {
+                data[1..].fill(0);
+            }
+            Query::Cable(_) | Query::PortStatus { .. } | Query::BufferControl => {}
+        }
+        reply.truncate(length);
+    }
+
+    fn port_info(&mut self, data: &mut [u8]) {
+        data[port_info::M_KEY].fill(0);
+        data[port_info::IP_ADDRESSES].fill(0);
+        let neighbor = &mut data[port_info::NEIGHBOR_GUID];
+        let original = u64::from_be_bytes(neighbor.try_into().expect("a GUID has 8 bytes"));
+        neighbor.copy_from_slice(&self.guid(Guid(original)).0.to_be_bytes());
+    }
+
+    fn cable_serial(&mut self, data: &mut [u8]) {
+        let within = |Range { start, end }: Range<usize>| {
+            start - CableBlock::Serial as usize..end - CableBlock::Serial as usize
+        };
+        let serial = &mut data[within(cable::SERIAL_NUMBER)];
+        let stand_in = format!("{:1$}", self.serial(serial), serial.len());
+        serial.copy_from_slice(stand_in.as_bytes());
+        data[within(cable::CHECKSUM_AND_VENDOR_BYTES)].fill(0);
+    }
+
+    /// 0 stands for none.
+    fn guid(&mut self, original: Guid) -> Guid {
+        match original {
+            Guid(0) => original,
+            _ => Guid(STAND_IN_PREFIX | number_of(original, &mut self.guids)),
+        }
+    }
+
+    fn serial(&mut self, original: &[u8]) -> String {
+        format!("ANON{:04}", number_of(original.to_vec(), &mut self.serials))
+    }
+}
+
+/// As sysfs shows it.
+fn groups(Guid(number): Guid) -> String {
+    [48, 32, 16, 0].map(|shift| format!("{:04x}", (number >> shift) as u16)).join(":")
+}

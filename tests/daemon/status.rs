@@ -1,0 +1,154 @@
+//! `status`, as a screen and as JSON.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use omnipath_exporter::collect::Settings;
+use omnipath_exporter::commands::status::{self, Report};
+use omnipath_exporter::model::CounterId;
+use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, Simulator};
+use omnipath_exporter::source::Environment;
+use serde_json::{Value, json};
+
+use crate::program::{Tree, program};
+use crate::rig::{node_where, set};
+
+async fn report_of(simulator: &Simulator) -> Report {
+    status::run(
+        Environment::new(Arc::new(simulator.clone())),
+        Settings::default(),
+    )
+    .await
+}
+
+async fn screen(node: SimulatedNode) -> String {
+    let coloured = report_of(&Simulator::new(node)).await.to_screen();
+    anstream::adapter::strip_str(&coloured).to_string()
+}
+
+async fn json_of(simulator: &Simulator) -> Value {
+    serde_json::from_str(&report_of(simulator).await.to_json()).unwrap()
+}
+
+fn degraded() -> SimulatedNode {
+    node_where(|node| {
+        node.adapters[0].node_description = "node042 hfi1_0".to_owned();
+        let port = node.port();
+        (port.quality, port.receive_lanes) = (3, 3);
+        set(port, "local_link_integrity_errors", 5210);
+        port.set_traffic(0, 6.1e9, 5.4e9, 3e7);
+        port.set_traffic(1, 1.9e9, 3.2e9, 7.6e7);
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_readme_shows_the_real_screen() {
+    let screen = screen(degraded()).await;
+    assert!(
+        include_str!("../../README.md").contains(&screen),
+        "the README should show:\n{screen}"
+    );
+    assert!(screen.lines().all(|line| line.chars().count() <= 80));
+}
+
+#[tokio::test(start_paused = true)]
+async fn json_has_rates_errors_and_findings() {
+    let report = json_of(&Simulator::new(degraded())).await;
+    let port = &report["adapters"][0]["ports"][0];
+    assert_eq!(report["health"], "warning");
+    assert_eq!(report["findings"][1]["kind"], "lane-lost");
+    assert_eq!(port["capacity_bytes_per_second"], 9_375_000_000_u64);
+    assert_eq!(port["rates"]["transmit_bytes_per_second"], 8e9);
+    assert_eq!(port["vls"][1]["rates"]["receive_bytes_per_second"], 3.2e9);
+    assert_eq!(
+        port["vls"][1]["rates"]["transmit_wait_flits_per_second"],
+        7.6e7
+    );
+    assert_eq!(port["errors"], json!({"LocalLinkIntegrityErrors": 5210}));
+    assert_eq!(port["missing"], Value::Null);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_clear_between_the_two_readings_gives_no_rate() {
+    let simulator = Simulator::new(node_where(|node| {
+        set(node.port(), "transmit_bytes", 1 << 40)
+    }));
+    let clear = async {
+        tokio::time::sleep(Duration::from_millis(500)).await;
+        simulator.change(|node| node.port().counts[CounterId::TRANSMIT_BYTES] = 5);
+    };
+    let (report, ()) = tokio::join!(json_of(&simulator), clear);
+    let rates = &report["adapters"][0]["ports"][0]["rates"];
+    assert_eq!(rates["transmit_bytes_per_second"], Value::Null);
+    assert_eq!(rates["receive_bytes_per_second"], 0.0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn without_umad_it_shows_traffic_and_says_what_is_missing() {
+    let screen = screen(SimulatedNode {
+        denies_umad: true,
+        ..degraded()
+    })
+    .await;
+    for part in [
+        "Quality      unknown",
+        "8.0 GB/s",
+        "link quality, lanes, neighbour, cable",
+        "udev rule",
+    ] {
+        assert!(screen.contains(part), "no {part} in:\n{screen}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_uncabled_port_is_shown_and_is_no_finding() {
+    let screen = screen(node_where(|node| {
+        node.adapters[0] = SimulatedAdapter::cn5000(0)
+    }))
+    .await;
+    assert!(
+        screen.contains("Down, Offline\n  Cable        none\n"),
+        "{screen}"
+    );
+    assert!(screen.ends_with("No findings.\n"), "{screen}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_from_a_device_cannot_steer_the_terminal() {
+    let simulator = Simulator::new(node_where(|node| {
+        node.adapters[0].node_description = "a\x1b]0;title\x07\u{9b}2J\rb".to_owned();
+        node.port().quality = 1;
+        let cable = node.port().cable.as_mut().unwrap();
+        (cable.vendor, cable.serial_number) = (b"\x1b[2J\x08x".into(), "\x1b[8m\n1".to_owned());
+    }));
+    let report = report_of(&simulator).await;
+    let ours = ["\x1b[0m", "\x1b[1m", "\x1b[31m", "\x1b[32m", "\n"];
+    for text in [report.to_screen(), report.to_json()] {
+        let rest = ours.iter().fold(text, |text, code| text.replace(code, ""));
+        assert!(
+            rest.contains("[2J") && !rest.contains(char::is_control),
+            "{rest:?}"
+        );
+    }
+}
+
+#[test]
+fn a_pipe_gets_no_colour_and_no_log() {
+    let tree = Tree::of(SimulatedNode::with_adapters(1));
+    let mut status = program();
+    let output = status
+        .arg("status")
+        .args(tree.flags())
+        .env_remove("CLICOLOR_FORCE")
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
+    let screen = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        screen.contains("Active, LinkUp") && !screen.contains('\x1b'),
+        "{screen}"
+    );
+}
