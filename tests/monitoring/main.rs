@@ -1,6 +1,7 @@
 //! The rules and dashboards on a real Prometheus and Alertmanager, over a simulated fleet.
 //! See docs/monitoring.md.
 
+mod agreement;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;

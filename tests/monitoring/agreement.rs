@@ -1,0 +1,302 @@
+//! One table of faults, judged by `check` and by the alert rules.
+//!
+//! Each plays on a simulated node with a daemon. promtool gets that daemon's scrapes, and `check`
+//! looks at the same node at the end.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use omnipath_exporter::collect::{Node, Settings};
+use omnipath_exporter::commands::check::{self, Policy, Status};
+use omnipath_exporter::metrics;
+use omnipath_exporter::model::{CounterId, Limit, PortState};
+use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
+use omnipath_exporter::source::Environment;
+use serde_json::{Value, json};
+
+use crate::support::{Exposition, shipped};
+
+const FAULT_BEGINS: u64 = 10;
+/// The fault has then outlasted the hold time of every alert above `info`.
+const LAST_MINUTE: u64 = 40;
+
+struct Scenario {
+    name: &'static str,
+    /// Changes one healthy adapter into the node as it has always been.
+    node: fn(&mut SimulatedNode),
+    /// Runs once a minute, with the minutes since the fault began.
+    fault: fn(&mut SimulatedNode, u64),
+    expect_ports: Option<usize>,
+    status: Status,
+    /// Without `OmniPath`, and without those of severity `info`.
+    alerts: &'static [&'static str],
+    differ_because: Option<&'static str>,
+}
+
+const HEALTHY: Scenario = Scenario {
+    name: "healthy",
+    node: |_| {},
+    fault: |_, _| {},
+    expect_ports: None,
+    status: Status::Ok,
+    alerts: &[],
+    differ_because: None,
+};
+
+const fn fault(
+    name: &'static str,
+    status: Status,
+    alerts: &'static [&'static str],
+    fault: fn(&mut SimulatedNode, u64),
+) -> Scenario {
+    Scenario {
+        name,
+        fault,
+        status,
+        alerts,
+        ..HEALTHY
+    }
+}
+
+impl Scenario {
+    const fn on(self, node: fn(&mut SimulatedNode)) -> Self {
+        Self { node, ..self }
+    }
+
+    const fn expecting(self, ports: usize) -> Self {
+        Self {
+            expect_ports: Some(ports),
+            ..self
+        }
+    }
+
+    const fn differing(self, because: &'static str) -> Self {
+        Self {
+            differ_because: Some(because),
+            ..self
+        }
+    }
+}
+
+const NO_PAST: &str = "check has no past, so only --expect-ports tells it what used to work";
+const TOO_SLOW: &str = "check reads no sensor unless --fail-on names it";
+const NO_RATE: &str = "one reading cannot tell new errors from old ones";
+
+#[rustfmt::skip]
+const SCENARIOS: &[Scenario] = &[
+    HEALTHY,
+    Scenario { name: "no card", ..HEALTHY }.on(|node| node.adapters.clear()),
+    Scenario { name: "a second port never cabled", ..HEALTHY }.on(uncabled_second_adapter),
+    fault("quality 4", Status::Ok, &[], |node, _| node.port().quality = 4),
+    fault("all contexts in use", Status::Ok, &[], |node, _| node.adapters[0].free_contexts = 0),
+    fault("a few replays", Status::Ok, &[], |node, _| count(node, "local_link_integrity_errors", 2)),
+    fault("two link-downs", Status::Ok, &[], |node, minute| flap(node, minute, 2)),
+
+    fault("quality 3", Status::Warning, &["LinkQualityMarginal"], |node, _| node.port().quality = 3),
+    fault("a lost lane", Status::Warning, &["LaneLost"], |node, _| node.port().receive_lanes = 3),
+    fault("trained narrow", Status::Warning, &["LinkNarrow"], |node, _| train_narrow(node.port())),
+    fault("trained slow", Status::Warning, &["LinkSlow"], |node, _| node.port().speed_mask = 1),
+    fault("narrow PCIe", Status::Warning, &["PCIeNarrow"], |node, _| node.adapters[0].pcie_lanes = 8),
+    fault("slow PCIe", Status::Warning, &["PCIeSlow"], |node, _| node.adapters[0].pcie_gigatransfers = 5.0),
+    fault("limited memlock", Status::Warning, &["MemlockLimited"], |node, _| node.slurmd_memlock = Some(Limit::Bytes(65536))),
+
+    fault("link down", Status::Failed, &["PortDown"], |node, _| node.port().go_down(36)),
+    fault("stuck in Init", Status::Failed, &["PortDown"], |node, _| node.port().state = PortState::INIT),
+    fault("the only port never cabled", Status::Failed, &["PortDown"], |_, _| {})
+        .on(|node| *node.port() = SimulatedPort::uncabled(0)),
+    fault("quality 2", Status::Failed, &["LinkQualityBad"], |node, _| node.port().quality = 2),
+    fault("quality 1", Status::Failed, &["LinkQualityBad"], |node, _| node.port().quality = 1),
+    fault("three link-downs", Status::Failed, &["LinkFlapping"], |node, minute| flap(node, minute, 3)),
+    fault("no driver", Status::Failed, &["DriverMissing"], |node, _| unload_driver(node)),
+    fault("one of two expected rails down", Status::Failed, &["PortDown"], |node, _| node.port().go_down(36))
+        .on(second_adapter).expecting(2),
+    fault("an expected adapter gone", Status::Failed, &["AdapterGone"], |node, _| node.adapters.clear())
+        .expecting(1),
+
+    fault("no access to umad", Status::Unknown, &["LinkQualityUnavailable"], |node, _| node.denies_umad = true),
+
+    fault("one of two rails down", Status::Ok, &["PortDown"], |node, _| node.port().go_down(36))
+        .on(second_adapter).differing(NO_PAST),
+    fault("an adapter gone", Status::Ok, &["AdapterGone"], |node, _| node.adapters.clear())
+        .differing(NO_PAST),
+    fault("a hot adapter", Status::Ok, &["AdapterHot"], |node, _| node.adapters[0].celsius = 106.0)
+        .differing(TOO_SLOW),
+    fault("a hot cable", Status::Ok, &["CableHot"], |node, _| node.port().cable.as_mut().unwrap().celsius = 72.0)
+        .differing(TOO_SLOW),
+    fault("little light", Status::Ok, &["OpticalPowerLow"], |node, _| node.port().cable.as_mut().unwrap().receive_microwatts[2] = 20)
+        .differing(TOO_SLOW),
+    fault("new receive errors", Status::Ok, &["LinkErrors"], |node, _| count(node, "receive_errors", 50))
+        .differing(NO_RATE),
+    fault("new constraint errors", Status::Ok, &["ConstraintErrors"], |node, _| count(node, "receive_constraint_errors", 50))
+        .differing(NO_RATE),
+];
+
+fn second_adapter(node: &mut SimulatedNode) {
+    node.adapters.push(SimulatedAdapter::new(1));
+}
+
+fn uncabled_second_adapter(node: &mut SimulatedNode) {
+    second_adapter(node);
+    node.adapters[1].ports[0] = SimulatedPort::uncabled(1);
+}
+
+fn count(node: &mut SimulatedNode, counter: &str, more: u64) {
+    node.port().counts[CounterId::named(counter)] += more;
+}
+
+fn flap(node: &mut SimulatedNode, minute: u64, times: u64) {
+    if minute < times {
+        node.port().go_down(1);
+        node.port().come_up();
+    }
+}
+
+fn train_narrow(port: &mut SimulatedPort) {
+    (port.trained_lanes, port.transmit_lanes, port.receive_lanes) = (2, 2, 2);
+}
+
+fn unload_driver(node: &mut SimulatedNode) {
+    node.driverless
+        .extend(node.adapters.drain(..).map(|adapter| adapter.pci_address));
+}
+
+/// Gives a scrape for each minute, and the status of `check` after the last.
+async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
+    let simulator = Simulator::new(SimulatedNode::with_adapters(1));
+    simulator.change(scenario.node);
+    // Clones share their notes, as a daemon and a command share a directory.
+    let environment = Environment::new(Arc::new(simulator.clone()));
+    let settings = Settings {
+        poll_interval: Some(Duration::from_secs(20)),
+        ..Settings::default()
+    };
+    let daemon = Node::new(environment.clone(), settings);
+    let scrape_each_minute = async {
+        let mut scrapes = Vec::new();
+        for minute in 0..=LAST_MINUTE {
+            if let Some(minute) = minute.checked_sub(FAULT_BEGINS) {
+                simulator.change(|node| (scenario.fault)(node, minute));
+            }
+            tokio::time::sleep(Duration::from_secs(60)).await;
+            let snapshot = daemon.snapshot(Duration::from_secs(8)).await;
+            scrapes.push(Exposition::parse(&metrics::encode(snapshot)));
+        }
+        scrapes
+    };
+    let scrapes = tokio::select! {
+        scrapes = scrape_each_minute => scrapes,
+        never = daemon.watch() => never,
+    };
+    let policy = Policy {
+        expect_ports: scenario.expect_ports,
+        ..Policy::default()
+    };
+    (
+        scrapes,
+        check::run(environment, Settings::default(), &policy)
+            .await
+            .status,
+    )
+}
+
+/// As Prometheus would have stored them, in promtool's notation.
+fn input_series(scrapes: &[Exposition]) -> Vec<Value> {
+    const TARGET: &str = r#"instance="node1",job="omnipath""#;
+    let mut series = BTreeMap::from([(
+        format!("up{{{TARGET}}}"),
+        vec!["1".to_owned(); scrapes.len()],
+    )]);
+    for (minute, scrape) in scrapes.iter().enumerate() {
+        for sample in &scrape.samples {
+            let labels = sample
+                .labels
+                .iter()
+                .map(|(key, value)| format!(",{key}={value:?}"));
+            let name = format!("{}{{{TARGET}{}}}", sample.name, labels.collect::<String>());
+            let values = series
+                .entry(name)
+                .or_insert_with(|| vec!["stale".to_owned(); scrapes.len()]);
+            values[minute] = sample.value.to_string();
+        }
+    }
+    series
+        .iter()
+        .map(|(name, values)| json!({"series": name, "values": values.join(" ")}))
+        .collect()
+}
+
+fn rule_test(scenario: &Scenario, scrapes: &[Exposition]) -> Value {
+    let firing = |name| json!({"labels": format!(r#"{{alertname="OmniPath{name}"}}"#), "value": 1});
+    let alerts = r#"ALERTS{alertstate="firing",severity!="info"}"#;
+    json!({
+        "name": scenario.name,
+        "interval": "1m",
+        "input_series": input_series(scrapes),
+        "promql_expr_test": [{
+            // promtool quotes the expression when it fails, but not the name.
+            "expr": format!("group by (alertname) ({alerts}) # {}", scenario.name),
+            "eval_time": format!("{LAST_MINUTE}m"),
+            "exp_samples": scenario.alerts.iter().map(firing).collect::<Vec<_>>(),
+        }],
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn check_and_the_rules_each_do_what_the_table_says() {
+    let mut tests = Vec::new();
+    for scenario in SCENARIOS {
+        let (scrapes, status) = play(scenario).await;
+        assert_eq!(status, scenario.status, "{}", scenario.name);
+        tests.push(rule_test(scenario, &scrapes));
+    }
+    // Its header names the rule files and the order of their groups.
+    let mut suite = shipped::yaml(&shipped::read("dashboards/rules/alerts.test.yml"));
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/dashboards/rules");
+    for name in suite["rule_files"].as_array_mut().unwrap() {
+        *name = json!(format!("{folder}/{}", name.as_str().unwrap()));
+    }
+    suite["tests"] = tests.into();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, suite.to_string()).unwrap();
+    let promtool = Command::new("promtool")
+        .args(["test", "rules"])
+        .arg(file.path())
+        .status();
+    assert!(
+        promtool
+            .expect("this needs Debian's package `prometheus`")
+            .success()
+    );
+}
+
+#[test]
+fn the_two_differ_only_where_the_table_says_why() {
+    let rules = shipped::alerts();
+    let severity = |name: &&str| {
+        let rule = rules
+            .iter()
+            .find(|rule| rule["alert"] == format!("OmniPath{name}"));
+        shipped::text(rule.expect(name), "/labels/severity")
+    };
+    for scenario in SCENARIOS {
+        let equivalent: &[&str] = match scenario.status {
+            Status::Ok => &[],
+            Status::Warning | Status::Unknown => &["warning"],
+            Status::Failed => &["critical"],
+        };
+        let agree = scenario
+            .alerts
+            .iter()
+            .map(severity)
+            .eq(equivalent.iter().copied());
+        assert_eq!(
+            agree,
+            scenario.differ_because.is_none(),
+            "{}",
+            scenario.name
+        );
+    }
+}
