@@ -16,6 +16,9 @@ _omnipath__exporter() {
             ",$1")
                 cmd="omnipath__exporter"
                 ;;
+            omnipath__exporter,capture)
+                cmd="omnipath__exporter__subcmd__capture"
+                ;;
             omnipath__exporter,check)
                 cmd="omnipath__exporter__subcmd__check"
                 ;;
@@ -27,6 +30,9 @@ _omnipath__exporter() {
                 ;;
             omnipath__exporter,status)
                 cmd="omnipath__exporter__subcmd__status"
+                ;;
+            omnipath__exporter__subcmd__help,capture)
+                cmd="omnipath__exporter__subcmd__help__subcmd__capture"
                 ;;
             omnipath__exporter__subcmd__help,check)
                 cmd="omnipath__exporter__subcmd__help__subcmd__check"
@@ -47,7 +53,7 @@ _omnipath__exporter() {
 
     case "${cmd}" in
         omnipath__exporter)
-            opts="-h -V --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump help"
+            opts="-h -V --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -124,7 +130,89 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__check)
+        omnipath__exporter__subcmd__capture)
+            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --web.listen-address)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --web.telemetry-path)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --web.config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --source)
+                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
+                    return 0
+                    ;;
+                --poll.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --refresh.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cable.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fabric-manager.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memlock.process)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path.sysfs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path.procfs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path.dev)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path.run)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path.opapmaquery)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --log.level)
+                    COMPREPLY=($(compgen -W "debug info warn error" -- "${cur}"))
+                    return 0
+                    ;;
+                --log.format)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        omnipath__exporter__subcmd__check)
             opts="-h --expect-ports --fail-on --ignore --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -214,7 +302,7 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__dump)
+        omnipath__exporter__subcmd__dump)
             opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -296,8 +384,8 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__help)
-            opts="status check dump help"
+        omnipath__exporter__subcmd__help)
+            opts="status check dump capture help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -310,7 +398,7 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__help__subcmd__check)
+        omnipath__exporter__subcmd__help__subcmd__capture)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -324,7 +412,7 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__help__subcmd__dump)
+        omnipath__exporter__subcmd__help__subcmd__check)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -338,7 +426,7 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__help__subcmd__help)
+        omnipath__exporter__subcmd__help__subcmd__dump)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -352,7 +440,7 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__help__subcmd__status)
+        omnipath__exporter__subcmd__help__subcmd__help)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -366,7 +454,21 @@ _omnipath__exporter() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        omnipath__subcmd__exporter__subcmd__status)
+        omnipath__exporter__subcmd__help__subcmd__status)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        omnipath__exporter__subcmd__status)
             opts="-h --json --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.slurm --no-collector.slurm --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

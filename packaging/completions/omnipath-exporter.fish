@@ -298,6 +298,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l web.telemetry-path -d 'Where the metrics are served' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -305,6 +306,7 @@ sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l poll.interval -d 'How often to look for dips in link quality and for link-downs; 0 turns that off' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.procfs -d 'Where procfs is mounted' -r -F
@@ -342,6 +344,12 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.memlock -d 'Leave out: Locked-memory limits of daemons'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.process -d 'Add: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.slurm -d 'Add: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "check" -d 'Judge this node in one line and an exit status, for NHC and Slurm'

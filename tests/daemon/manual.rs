@@ -47,6 +47,26 @@ fn the_completions_are_current() {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Cli::command(), NAME, &mut script);
         let path = format!("packaging/completions/{file}");
-        assert_current(&path, &String::from_utf8(script).unwrap());
+        // For bash, clap_complete 4.6 spells the hyphen in our name in two ways that never match.
+        let script = String::from_utf8(script).unwrap();
+        assert_current(
+            &path,
+            &script.replace("omnipath__subcmd__exporter", "omnipath__exporter"),
+        );
     }
+}
+
+#[test]
+fn bash_completes_the_flags_of_a_command() {
+    let script = format!(
+        "source packaging/completions/{NAME}.bash
+        COMP_WORDS=({NAME} check --exp) COMP_CWORD=2
+        _omnipath__exporter {NAME} --exp check
+        echo ${{COMPREPLY[*]}}"
+    );
+    let output = std::process::Command::new("bash")
+        .args(["-c", &script])
+        .output()
+        .unwrap();
+    assert_eq!(output.stdout, b"--expect-ports\n", "{output:?}");
 }

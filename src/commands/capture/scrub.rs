@@ -119,6 +119,8 @@ impl Scrubber {
             reply[M_KEY_IN_HEADER].fill(0);
         }
         let data = &mut reply[start..];
+        let names_nobody =
+            matches!(query, Query::Cable(_) | Query::PortStatus { .. } | Query::BufferControl);
         match query {
             Query::PortInfo => self.port_info(data),
             Query::Cable(CableBlock::Serial) => self.cable_serial(data),
@@ -126,7 +128,8 @@ impl Scrubber {
             Query::Cable(CableBlock::Product) if !cable::QSFP_IDENTIFIERS.contains(&data[0]) => {
                 data[1..].fill(0);
             }
-            Query::Cable(_) | Query::PortStatus { .. } | Query::BufferControl => {}
+            _ if names_nobody => {}
+            _ => data.fill(0),
         }
         reply.truncate(length);
     }
