@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use sd_notify::NotifyState;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
@@ -11,16 +12,27 @@ use tracing::info;
 
 use super::cli::Cli;
 use crate::collect::Node;
-use crate::metrics;
-use crate::web::{self, Exporter, Guard, ListenAddress};
+use crate::metrics::{self, Encoder};
+use crate::web::{self, Exporter, Guard, ListenAddress, Page};
 
-pub struct NodeExporter(pub Arc<Node>);
+pub struct NodeExporter {
+    node: Arc<Node>,
+    encoder: Mutex<Encoder>,
+}
+
+impl NodeExporter {
+    pub fn new(node: Arc<Node>) -> Self {
+        Self { node, encoder: Mutex::default() }
+    }
+}
 
 impl Exporter for NodeExporter {
     const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
 
-    async fn scrape(&self, patience: Duration) -> String {
-        metrics::encode(self.0.snapshot(patience).await)
+    async fn scrape(&self, patience: Duration) -> Page {
+        let snapshot = self.node.snapshot(patience).await;
+        let (fresh, steady) = self.encoder.lock().encode(snapshot);
+        Page { fresh, steady }
     }
 }
 
@@ -33,7 +45,7 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
     let node = Arc::new(cli.node());
-    let router = web::router(&cli.web.telemetry_path, NodeExporter(Arc::clone(&node)));
+    let router = web::router(&cli.web.telemetry_path, NodeExporter::new(Arc::clone(&node)));
 
     // These do nothing unless systemd is listening.
     sd_notify::notify(&[NotifyState::Ready]).ok();

@@ -20,7 +20,7 @@ use crate::source::{Depth, Device};
 /// Scrapes that come this close together share one reading.
 const SHARED_FOR: Duration = Duration::from_millis(100);
 const SHARED_FOR_WITH_OPAPMAQUERY: Duration = Duration::from_secs(1);
-const POLL_PATIENCE: Duration = Duration::from_secs(6);
+const POLL_PATIENCE: Duration = Duration::from_secs(8);
 
 pub struct AdapterWatch {
     pub device: Arc<Device>,
@@ -74,7 +74,8 @@ impl AdapterWatch {
         if deadline - Instant::now() < (deadline - arrived) / 4 {
             return None;
         }
-        let readings = self.read(&mut readers.ports, Depth::Scrape, deadline).await;
+        let readings =
+            self.read(&mut readers.ports, |port| Depth::Scrape(port.vls_shown()), deadline).await;
         let ran_tool = readings.iter().any(|reading| reading.source == Some(Source::Opapmaquery));
         let lifetime = if ran_tool { SHARED_FOR_WITH_OPAPMAQUERY } else { SHARED_FOR };
         readers.shared = Some((readings.clone(), Instant::now() + lifetime));
@@ -86,7 +87,7 @@ impl AdapterWatch {
         let deadline = Instant::now() + POLL_PATIENCE;
         if poll && !self.is_polling.swap(true, Ordering::Relaxed) {
             let mut readers = self.readers.lock().await;
-            self.read(&mut readers.ports, Depth::Poll, Instant::now() + POLL_PATIENCE).await;
+            self.read(&mut readers.ports, |_| Depth::Poll, Instant::now() + POLL_PATIENCE).await;
             self.is_polling.store(false, Ordering::Relaxed);
         }
         self.fabric().for_each(FabricWatch::start);
@@ -104,10 +105,16 @@ impl AdapterWatch {
     async fn read(
         &self,
         ports: &mut [PortReader],
-        depth: Depth,
+        depth: fn(&PortFacts) -> Depth,
         deadline: Instant,
     ) -> Vec<Reading> {
-        let readings = join_all(ports.iter_mut().map(|port| port.read(depth, deadline))).await;
+        let readings = join_all(
+            ports
+                .iter_mut()
+                .zip(&self.port_facts)
+                .map(|(port, facts)| port.read(depth(facts), deadline)),
+        )
+        .await;
         for (facts, reading) in self.port_facts.iter().zip(&readings) {
             facts.notice(reading);
         }

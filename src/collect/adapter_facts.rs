@@ -13,7 +13,7 @@ type Subject = (Arc<Environment>, Arc<Device>);
 
 pub struct AdapterFacts {
     device: Arc<Device>,
-    identity: Background<(Identity, Contexts), Subject>,
+    identity: Background<(Arc<Identity>, Contexts), Subject>,
     temperature: Background<Option<Temperature>, Subject>,
     pcie: Background<Pcie, Subject>,
     ipoib: Background<Vec<Ipoib>, Subject>,

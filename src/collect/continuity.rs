@@ -2,7 +2,8 @@
 //!
 //! sysfs and PortStatus can hold different values for a few counters: they cap, wrap and scale
 //! in their own ways. Prometheus would take the step from one to the other for real events. So
-//! a port keeps to one *basis* for those counters, which a note carries across restarts.
+//! such a counter never goes from PortStatus to sysfs, and goes the other way only once the two
+//! are seen to agree. A note carries this across restarts.
 
 use std::time::Duration;
 
@@ -11,25 +12,28 @@ use tracing::warn;
 
 use super::Purpose;
 use super::selection::{Selected, Selection, halfway_to};
+use crate::model::counter_table::Unit;
 use crate::model::{CounterId, Counters, Counts, PerCounter, Source};
-use crate::source::DevicePort;
+use crate::source::{Depth, DevicePort};
 
 /// The kernel serves `hw_counters` from a copy for 10 ms, rounded up to its tick.
 const CACHE_LIFETIME: Duration = Duration::from_millis(25);
 const COMPARISON_INTERVAL: Duration = Duration::from_secs(60);
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Basis {
-    Sysfs,
-    PortStatus,
-}
+const AFTER_FAILED_COMPARISON: Duration = Duration::from_secs(10);
+const HAS_HAD_PORT_STATUS: &str = "PortStatus";
 
 pub struct Continuity {
     port: DevicePort,
     topic: &'static str,
-    basis: Option<Basis>,
-    /// Counters that PortStatus cannot take over yet, and when that was last checked.
-    disputed: Option<(PerCounter<bool>, Instant)>,
+    past: Past,
+    next_comparison: Option<Instant>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Past {
+    has_had_port_status: bool,
+    /// The counters of that kind that were last served from sysfs.
+    on_sysfs: PerCounter<bool>,
 }
 
 impl Continuity {
@@ -40,78 +44,86 @@ impl Continuity {
             Purpose::Dump => "dump-basis",
             Purpose::Report | Purpose::Verdict => return None,
         };
-        let note = port.read_note(topic);
-        let is_noted = |basis: &Basis| note == Some(note_text(port, *basis));
-        let basis = [Basis::Sysfs, Basis::PortStatus].into_iter().find(is_noted);
-        Some(Self { port: port.clone(), topic, basis, disputed: None })
+        let past = Past::from_note(&port.read_note(topic).unwrap_or_default(), port.device.inode);
+        Some(Self { port: port.clone(), topic, past, next_comparison: None })
     }
 
     /// Takes out of a reading what would not continue the values before it.
     pub async fn apply(
         &mut self,
         selected: &mut Selected,
+        depth: Depth,
         selection: &Selection,
         deadline: Instant,
     ) {
-        let counters = &mut selected.counters;
-        match (selected.source, self.basis) {
-            (None, _) => {}
-            (Some(Source::Sysfs), Some(Basis::Sysfs) | None) if self.disputed.is_none() => {
-                self.adopt(Basis::Sysfs)
+        let (before, counters) = (self.past, &mut selected.counters);
+        match selected.source {
+            None => {}
+            Some(Source::Sysfs) => {
+                let (past, unlike) = (&mut self.past, counters.unlike_port_status);
+                // A poll serves nothing, so it commits no counter to sysfs.
+                if !past.has_had_port_status && depth != Depth::Poll {
+                    CounterId::all().for_each(|id| past.on_sysfs[id] |= unlike[id]);
+                }
+                counters
+                    .withhold(|id| unlike[id] && (past.has_had_port_status || !past.on_sysfs[id]));
             }
-            (Some(Source::Sysfs), _) => {
-                let unlike = counters.unlike_port_status;
-                counters.withhold(|id| unlike[id]);
+            Some(better) => {
+                self.past.has_had_port_status = true;
+                if self.past.left_on_sysfs().next().is_some()
+                    && self.next_comparison <= Some(Instant::now())
+                {
+                    self.hand_over(better, selection, deadline).await;
+                }
+                counters.withhold(|id| self.past.on_sysfs[id]);
             }
-            (Some(better), Some(Basis::Sysfs)) => {
-                let disputed = self.disputed(better, selection, deadline).await;
-                counters.withhold(|id| disputed[id]);
-            }
-            (Some(_), _) => self.adopt(Basis::PortStatus),
+        }
+        if self.past != before {
+            self.port.write_note(self.topic, &self.past.to_note(self.port.device.inode));
         }
     }
 
-    async fn disputed(
-        &mut self,
-        better: Source,
-        selection: &Selection,
-        deadline: Instant,
-    ) -> PerCounter<bool> {
-        if let Some((disputed, checked)) = self.disputed
-            && checked.elapsed() < COMPARISON_INTERVAL
-        {
-            return disputed;
-        }
-        let mut disputed = PerCounter::default();
+    async fn hand_over(&mut self, better: Source, selection: &Selection, deadline: Instant) {
         let comparison = compare(better, selection, halfway_to(deadline)).await;
-        for id in CounterId::all() {
-            disputed[id] =
-                comparison.as_ref().map_or(id.sources_disagree, |it| it.disagrees_on(id));
+        for id in
+            CounterId::all().filter(|&id| comparison.as_ref().is_some_and(|it| it.agrees_on(id)))
+        {
+            self.past.on_sysfs[id] = false;
         }
-        let names: Vec<_> =
-            CounterId::all().filter(|&id| disputed[id]).map(|id| id.vendor_name).collect();
-        if names.is_empty() {
-            self.adopt(Basis::PortStatus);
-        } else if self.disputed.replace((disputed, Instant::now())).is_none() {
+        let pause =
+            if comparison.is_some() { COMPARISON_INTERVAL } else { AFTER_FAILED_COMPARISON };
+        let is_first = self.next_comparison.replace(Instant::now() + pause).is_none();
+        let names: Vec<_> = self.past.left_on_sysfs().collect();
+        if is_first && !names.is_empty() {
             let (port, names) = (&self.port, names.join(", "));
-            warn!(
-                "{port}: leaving out {names} until {better} and sysfs agree, as after a clear, since the step would show as a false spike"
-            );
-        }
-        disputed
-    }
-
-    fn adopt(&mut self, basis: Basis) {
-        self.disputed = None;
-        if self.basis.replace(basis) != Some(basis) {
-            self.port.write_note(self.topic, &note_text(&self.port, basis));
+            warn!("{port}: leaving out {names} until {better} and sysfs agree, as after a clear");
         }
     }
 }
 
-/// A driver reload clears every counter, and with its new inode voids the note.
-fn note_text(port: &DevicePort, basis: Basis) -> String {
-    format!("{basis:?} {}\n", port.device.inode)
+impl Past {
+    fn left_on_sysfs(self) -> impl Iterator<Item = &'static str> {
+        CounterId::all().filter(move |&id| self.on_sysfs[id]).map(|id| id.vendor_name)
+    }
+
+    /// A driver reload clears every counter, and with its new inode voids the note.
+    fn from_note(note: &str, inode: u64) -> Self {
+        let (mut past, words) = (Self::default(), note.split_whitespace().collect::<Vec<_>>());
+        if words.first() == Some(&inode.to_string().as_str()) {
+            past.has_had_port_status = words.contains(&HAS_HAD_PORT_STATUS);
+            CounterId::all().for_each(|id| past.on_sysfs[id] = words.contains(&id.vendor_name));
+        }
+        past
+    }
+
+    fn to_note(self, inode: u64) -> String {
+        let words = self
+            .has_had_port_status
+            .then_some(HAS_HAD_PORT_STATUS)
+            .into_iter()
+            .chain(self.left_on_sysfs());
+        format!("{inode} {}\n", words.collect::<Vec<_>>().join(" "))
+    }
 }
 
 /// A reading of PortStatus between two of sysfs, as counters keep moving.
@@ -130,25 +142,18 @@ async fn compare(better: Source, selection: &Selection, deadline: Instant) -> Op
 }
 
 impl Comparison {
-    fn disagrees_on(&self, id: CounterId) -> bool {
-        let differ = |before: &Counts, between: &Counts, after: &Counts| match (
-            before[id],
-            between[id],
-            after[id],
-        ) {
-            // sysfs counts waiting in steps of two.
-            (Some(before), Some(between), Some(after)) => {
-                between < before || between.saturating_sub(after) > 1
-            }
-            _ => false,
+    /// A value that could not be read agrees with nothing.
+    fn agrees_on(&self, id: CounterId) -> bool {
+        // sysfs counts waiting in steps of two.
+        let slack = u64::from(id.unit == Unit::FlitTimes);
+        let agree = |before: &Counts, between: &Counts, after: &Counts| matches!((before[id], between[id], after[id]), (Some(before), Some(between), Some(after)) if before <= between && between.saturating_sub(after) <= slack);
+        let agree_on_vl = |(vl, after): &(u8, Counts)| {
+            self.before
+                .vl(*vl)
+                .zip(self.between.vl(*vl))
+                .is_some_and(|(before, between)| agree(before, between, after))
         };
-        let differ_on_vl =
-            |(vl, between): &(u8, Counts)| match (self.before.vl(*vl), self.after.vl(*vl)) {
-                (Some(before), Some(after)) => differ(before, between, after),
-                _ => false,
-            };
-        self.after.unlike_port_status[id]
-            && (differ(&self.before.port, &self.between.port, &self.after.port)
-                || self.between.vls.iter().any(differ_on_vl))
+        agree(&self.before.port, &self.between.port, &self.after.port)
+            && (id.per_vl.is_none() || self.after.vls.iter().all(agree_on_vl))
     }
 }

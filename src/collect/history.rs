@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use tokio::time::Instant;
 use tracing::warn;
 
-use crate::model::{CounterId, Counts, DownReason, History, Reading, growth};
+use crate::model::{CounterId, Counts, DownCodes, DownReason, History, PortInfo, Reading, growth};
 use crate::source::DevicePort;
 
 const NOTE: &str = "link-downs";
@@ -21,15 +21,12 @@ pub struct Historian {
     /// The last known value of each counter.
     counts: Counts,
     was_up: Option<bool>,
-    unmatched: Option<Sign>,
-}
-
-/// A link-down shows in two ways, which are read moments apart. This is one seen without the
-/// other, which may follow in the next reading and must not count again.
-#[derive(Clone, Copy, PartialEq)]
-enum Sign {
-    StateFell,
-    CounterRose,
+    /// A link-down shows in two ways, which are read apart: the state falls, and a counter rises.
+    /// These are the ones seen in one way so far, which must not count again in the other.
+    falls_ahead: u64,
+    counter_is_ahead: bool,
+    /// Link-downs that wait one reading for their cause.
+    held: u64,
 }
 
 impl Historian {
@@ -41,7 +38,9 @@ impl Historian {
             quality: None,
             counts: Counts::default(),
             was_up: None,
-            unmatched: None,
+            falls_ahead: 0,
+            counter_is_ahead: false,
+            held: 0,
         }
     }
 
@@ -53,8 +52,17 @@ impl Historian {
                 *total = total.saturating_add(grown);
             }
         }
-        let link_downs = self.new_link_downs(reading);
-        if link_downs > 0 {
+        let held = std::mem::take(&mut self.held);
+        let link_downs = self.new_link_downs(reading).saturating_add(held);
+        // The driver counts a link-down a moment before it notes the cause.
+        let lacks_cause = |info: PortInfo| {
+            !info.state.is_up()
+                && info.down_codes == DownCodes::default()
+                && DownReason::of(&info) == DownReason::Unknown
+        };
+        if held == 0 && reading.info.is_some_and(lacks_cause) {
+            self.held = link_downs;
+        } else if link_downs > 0 {
             self.record_link_downs(link_downs, reading);
         }
         &self.history
@@ -82,18 +90,15 @@ impl Historian {
         let counted = self.growth_of(CounterId::LINK_DOWNED, reading);
         let is_up = reading.link.is_up().or(self.was_up);
         let fell = std::mem::replace(&mut self.was_up, is_up) == Some(true) && is_up == Some(false);
-        let (events, unmatched) = match (counted, fell, self.unmatched) {
-            (None | Some(0), true, Some(Sign::CounterRose)) => (0, None),
-            (None | Some(0), true, _) => (1, Some(Sign::StateFell)),
-            (None, false, unmatched) => (0, unmatched),
-            (Some(0), false, _) => (0, None),
-            (Some(count), false, Some(Sign::StateFell)) => (count - 1, None),
-            (Some(count), false, _) => (count, Some(Sign::CounterRose)),
-            (Some(count), true, Some(Sign::StateFell)) => ((count - 1).max(1), None),
-            (Some(count), true, _) => (count, None),
-        };
-        self.unmatched = unmatched;
-        events
+        let counter_was_ahead = std::mem::take(&mut self.counter_is_ahead);
+        let risen =
+            counted.map_or(0, |count| count.saturating_sub(std::mem::take(&mut self.falls_ahead)));
+        if fell && risen == 0 && !counter_was_ahead {
+            self.falls_ahead += 1;
+            return 1;
+        }
+        self.counter_is_ahead = risen > 0 && !fell;
+        risen
     }
 
     fn record_link_downs(&mut self, count: u64, reading: &Reading) {

@@ -16,10 +16,11 @@ use super::roster::Roster;
 use super::workers::Outcome;
 use super::{Context, Settings, infiniband};
 use crate::model::{Collector, Failure, Generation, Memlock, Snapshot, Usage};
+use crate::source::Environment;
 use crate::source::driverless::PciBus;
 use crate::source::memlock::Processes;
 use crate::source::slurm::Jobs;
-use crate::source::{Environment, usage};
+use crate::source::usage::Myself;
 
 const SUBJECT: &str = "this node";
 /// Jobs are listed for each snapshot. If that hangs, the last list holds for three times this.
@@ -29,7 +30,7 @@ const JOBS_INTERVAL: Duration = Duration::from_secs(5);
 pub struct Node {
     context: Arc<Context>,
     roster: Mutex<(Roster, Tracker)>,
-    usage_tracker: Mutex<Tracker>,
+    myself: Mutex<(Myself, Tracker)>,
     driverless: Background<Option<Vec<String>>, PciBus>,
     memlock: Background<Vec<Memlock>, Processes>,
     jobs: Background<BTreeSet<String>, Jobs>,
@@ -39,7 +40,7 @@ impl Node {
     pub fn new(environment: Environment, settings: Settings) -> Self {
         let ledger = Arc::new(Ledger::default());
         let roster_tracker = ledger.tracker(Collector::Counters, SUBJECT);
-        let usage_tracker = Mutex::new(ledger.tracker(Collector::Process, SUBJECT));
+        let myself = Mutex::new((Myself::default(), ledger.tracker(Collector::Process, SUBJECT)));
         let context = Arc::new(Context {
             environment: Arc::new(environment),
             settings,
@@ -48,7 +49,7 @@ impl Node {
         });
         Self {
             roster: Mutex::new((Roster::new(&context), roster_tracker)),
-            usage_tracker,
+            myself,
             driverless: Background::new(
                 &context,
                 Collector::Driverless,
@@ -163,8 +164,9 @@ impl Node {
 
     fn usage(&self) -> Option<Usage> {
         let is_wanted = self.context.settings.collects(Collector::Process);
-        let outcome = is_wanted.then(|| Outcome::of(|_| usage::read()))?;
-        self.usage_tracker.lock().record(&outcome);
+        let (myself, tracker) = &mut *self.myself.lock();
+        let outcome = is_wanted.then(|| Outcome::of(|_| myself.usage()))?;
+        tracker.record(&outcome);
         outcome.result.ok()
     }
 }

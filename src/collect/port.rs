@@ -57,16 +57,17 @@ impl PortReader {
     }
 
     pub async fn read(&mut self, depth: Depth, deadline: Instant) -> Reading {
-        let (context, patience) = (&self.context, QUERY_PATIENCE.min(deadline - Instant::now()));
+        let began = Instant::now();
+        let (context, patience) = (&self.context, QUERY_PATIENCE.min(deadline - began));
         let (info, mut selected, link) = tokio::join!(
             biased;
-            async { Some(self.inquirer.as_mut()?.port_info(context, patience).await) },
-            self.selection.read(depth, deadline),
+            async { Some(self.inquirer.as_mut()?.port_info(context, began, patience).await) },
+            self.selection.read(depth, began, deadline),
             context.workers.run(&self.link, patience, LinkFiles::read),
         );
         self.link_tracker.record(&link);
         if let Some(continuity) = &mut self.continuity {
-            continuity.apply(&mut selected, &self.selection, deadline).await;
+            continuity.apply(&mut selected, depth, &self.selection, deadline).await;
         }
         let mut reading = Reading {
             link: link.result.unwrap_or_default(),
@@ -143,16 +144,17 @@ impl Inquirer {
     async fn port_info(
         &mut self,
         context: &Context,
+        began: Instant,
         patience: Duration,
     ) -> Result<PortInfo, Failure> {
-        if let Some(failure) = self.retry.too_early() {
+        if let Some(failure) = self.retry.too_early(began) {
             return Err(failure.clone());
         }
         let outcome =
             context.workers.run(&self.agent, patience, |agent, _| agent.port_info()).await;
         let went_wrong = outcome.result.as_ref().is_err_and(|failure| !failure.is_lack_of_access());
         self.tracker.account(went_wrong.into(), outcome.took);
-        self.retry.record(&outcome.result);
+        self.retry.record(&outcome.result, began, patience < QUERY_PATIENCE);
         outcome.result
     }
 }

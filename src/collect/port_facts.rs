@@ -30,7 +30,7 @@ pub struct PortFacts {
     vl_buffers: Background<BTreeMap<u8, VlBuffer>, Agent>,
     cage: Background<Option<Cage>, Agent>,
     monitors: Background<Monitors, Agent>,
-    diagnostics: Background<Diagnostics>,
+    diagnostics: Background<Arc<Diagnostics>>,
     pub fabric: Option<FabricWatch>,
 }
 
@@ -38,6 +38,8 @@ pub struct PortFacts {
 struct Seen {
     link: Option<Landmarks>,
     counted_vls: VlSet,
+    /// `None` while a change of the link may have brought new ones.
+    shown_vls: Option<VlSet>,
     monitored: Option<Cable>,
 }
 
@@ -90,6 +92,10 @@ impl PortFacts {
         }
     }
 
+    pub fn vls_shown(&self) -> VlSet {
+        self.seen.lock().shown_vls.unwrap_or(VlSet::ALL)
+    }
+
     pub fn notice(&self, reading: &Reading) {
         if let Some(fabric) = &self.fabric {
             fabric.notice(reading);
@@ -109,6 +115,7 @@ impl PortFacts {
             seen.counted_vls.insert(*vl);
         }
         let has_changed = seen.link.replace(landmarks) != Some(landmarks);
+        seen.shown_vls.take_if(|_| has_changed);
         drop(seen);
         if has_changed {
             self.refresh(When::Now);
@@ -120,7 +127,8 @@ impl PortFacts {
         let (port, has_lid) = (self.port.clone(), link.lid.is_some_and(|lid| lid.0 != 0));
         self.vl_setup.refresh(when, move |(), faults| Ok(vl::read_setup(&port, has_lid, faults)));
         let port = self.port.clone();
-        self.diagnostics.refresh(when, move |(), faults| diagnostics::read(&port, faults));
+        self.diagnostics
+            .refresh(when, move |(), faults| diagnostics::read(&port, faults).map(Arc::new));
 
         match link.answering {
             Some(answer) => self
@@ -199,6 +207,8 @@ impl PortFacts {
                 },
             )
         };
-        VlSet::ALL.iter().filter_map(lane).collect()
+        let lanes: Vec<_> = VlSet::ALL.iter().filter_map(lane).collect();
+        self.seen.lock().shown_vls = Some(lanes.iter().map(|lane| lane.number).collect());
+        lanes
     }
 }

@@ -9,7 +9,7 @@ use super::ledger::Tracker;
 use super::retry::Retry;
 use super::workers::{Guard, Outcome};
 use super::{Context, Purpose};
-use crate::model::{Collector, Counters, Failure, Reason, Source};
+use crate::model::{Collector, Counters, Failure, Reason, Source, VlSet};
 use crate::source::infiniband::InfiniBand;
 use crate::source::mad::Mad;
 use crate::source::opapmaquery::Opapmaquery;
@@ -57,7 +57,7 @@ impl Selection {
         }
     }
 
-    pub async fn read(&mut self, depth: Depth, deadline: Instant) -> Selected {
+    pub async fn read(&mut self, depth: Depth, began: Instant, deadline: Instant) -> Selected {
         let is_for_verdict = self.context.settings.purpose == Purpose::Verdict;
         let depth = if is_for_verdict { Depth::Quality } else { depth };
         let mut unavailable: Vec<(Source, Failure)> = Vec::new();
@@ -70,12 +70,12 @@ impl Selection {
                 .iter()
                 .map(|(_, failure)| failure)
                 .find(|failure| failure.reason == Reason::Timeout);
-            if let Some(failure) = silence.or(candidate.retry.too_early()) {
+            if let Some(failure) = silence.or(candidate.retry.too_early(began)) {
                 unavailable.push((candidate.source, failure.clone()));
                 continue;
             }
-            let outcome = candidate.read(&self.context, depth, halfway_to(deadline)).await;
-            candidate.retry.record(&outcome.result);
+            let outcome =
+                candidate.attempt(&self.context, depth, began, halfway_to(deadline)).await;
             match outcome.result {
                 Ok(_) => {
                     return conclude(
@@ -94,14 +94,21 @@ impl Selection {
                 }
             }
         }
-        let outcome = last.read(&self.context, depth, deadline).await;
+        // A scrape always tries the last source, but polls must not keep scrapes waiting on it.
+        let silence =
+            last.retry.too_early(began).filter(|failure| failure.reason == Reason::Timeout);
+        if let (Depth::Poll, Some(failure)) = (depth, silence) {
+            unavailable.push((last.source, failure.clone()));
+            return Selected { unavailable, ..Selected::default() };
+        }
+        let outcome = last.attempt(&self.context, depth, began, deadline).await;
         conclude(&mut self.tracker, last.source, outcome, depth, unavailable)
     }
 
     /// Reads one source whatever its rank, and records nothing.
     pub async fn sample(&self, source: Source, deadline: Instant) -> Option<Counters> {
         let candidate = self.candidates.iter().find(|candidate| candidate.source == source)?;
-        candidate.read(&self.context, Depth::Scrape, deadline).await.result.ok()
+        candidate.read(&self.context, Depth::Scrape(VlSet::ALL), deadline).await.result.ok()
     }
 }
 
@@ -116,13 +123,29 @@ impl Candidate {
         Self { source, reader: Guard::new(reader), retry: Retry::default() }
     }
 
-    async fn read(&self, context: &Context, depth: Depth, deadline: Instant) -> Outcome<Counters> {
-        let usual = match self.source {
+    fn patience(&self) -> Duration {
+        match self.source {
             Source::Mad => QUERY_PATIENCE,
             Source::Opapmaquery => Duration::from_secs(3),
             Source::Sysfs => Duration::from_secs(2),
-        };
-        let patience = usual.min(deadline - Instant::now());
+        }
+    }
+
+    async fn attempt(
+        &mut self,
+        context: &Context,
+        depth: Depth,
+        began: Instant,
+        deadline: Instant,
+    ) -> Outcome<Counters> {
+        let was_hurried = deadline - Instant::now() < self.patience();
+        let outcome = self.read(context, depth, deadline).await;
+        self.retry.record(&outcome.result, began, was_hurried);
+        outcome
+    }
+
+    async fn read(&self, context: &Context, depth: Depth, deadline: Instant) -> Outcome<Counters> {
+        let patience = self.patience().min(deadline - Instant::now());
         // The source's own deadline comes first, so that it has cleaned up by ours.
         let timeout = patience.mul_f64(0.9);
         let read = move |reader: &mut Box<dyn CounterSource>, faults: &mut _| {
@@ -140,7 +163,7 @@ fn conclude(
     mut unavailable: Vec<(Source, Failure)>,
 ) -> Selected {
     // A poll reads fewer files, so it must not declare a fault mended.
-    if depth == Depth::Scrape {
+    if let Depth::Scrape(_) = depth {
         tracker
             .account(outcome.faults.0.len() + usize::from(outcome.result.is_err()), outcome.took);
         // The port tells of a source that fails as a whole.

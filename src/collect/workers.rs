@@ -15,8 +15,8 @@ use tokio::time::{Instant, timeout};
 
 use crate::model::{Failure, Faults, Reason};
 
-/// How long a read may hold up those behind it.
-const HEAD_START: Duration = Duration::from_millis(10);
+/// A read that is under way at two checks in a row no longer holds up those behind it.
+const CHECK_INTERVAL: Duration = Duration::from_millis(5);
 
 /// A source that one read at a time may use.
 pub struct Guard<S>(Arc<tokio::sync::Mutex<S>>);
@@ -51,9 +51,18 @@ impl<T> Outcome<T> {
 
 #[derive(Default)]
 pub struct Workers {
-    queue: Mutex<VecDeque<Box<dyn FnOnce() + Send>>>,
+    queue: Mutex<Queue>,
     progress: Notify,
 }
+
+#[derive(Default)]
+struct Queue {
+    jobs: VecDeque<Job>,
+    taken: u64,
+    is_supervised: bool,
+}
+
+type Job = Box<dyn FnOnce() + Send>;
 
 impl Workers {
     pub async fn run<S: Send + 'static, T: Send + 'static>(
@@ -88,23 +97,33 @@ impl Workers {
         timeout(patience, finished).await.unwrap_or_else(late)
     }
 
-    fn enqueue(self: &Arc<Self>, job: Box<dyn FnOnce() + Send>) {
+    fn enqueue(self: &Arc<Self>, job: Job) {
         let mut queue = self.queue.lock();
-        queue.push_back(job);
-        if queue.len() == 1 {
+        queue.jobs.push_back(job);
+        if !std::mem::replace(&mut queue.is_supervised, true) {
             // As a task, this starts only after the caller has queued all that it has.
             tokio::spawn(Arc::clone(self).supervise());
         }
     }
 
+    /// Keeps one thread at work on the queue, and leaves it behind if it stops moving.
     async fn supervise(self: Arc<Self>) {
-        while !self.queue.lock().is_empty() {
+        loop {
             let workers = Arc::clone(&self);
-            let thread = tokio::task::spawn_blocking(move || workers.drain());
-            if timeout(HEAD_START, thread).await.is_ok() {
+            let mut thread = tokio::task::spawn_blocking(move || workers.drain());
+            let mut taken = None;
+            while timeout(CHECK_INTERVAL, &mut thread).await.is_err() {
+                self.progress.notify_waiters();
+                let now_taken = self.queue.lock().taken;
+                if taken.replace(now_taken) == Some(now_taken) {
+                    break;
+                }
+            }
+            let mut queue = self.queue.lock();
+            queue.is_supervised = !queue.jobs.is_empty();
+            if !queue.is_supervised {
                 return;
             }
-            self.progress.notify_waiters();
         }
     }
 
@@ -115,7 +134,9 @@ impl Workers {
         self.progress.notify_waiters();
     }
 
-    fn next_job(&self) -> Option<Box<dyn FnOnce() + Send>> {
-        self.queue.lock().pop_front()
+    fn next_job(&self) -> Option<Job> {
+        let mut queue = self.queue.lock();
+        queue.taken += 1;
+        queue.jobs.pop_front()
     }
 }

@@ -62,7 +62,7 @@ fn record(counters: &mut Counters, id: CounterId, value: &str) -> Option<()> {
     let count = count.and_then(known_count);
     match counters.vls.last_mut() {
         Some((_, counts)) if counts[id].is_none() => counts[id] = count,
-        None if counters.port[id].is_none() => counters.set(id, count, id.ceiling()),
+        None if counters.port[id].is_none() => counters.set_from_port_status(id, count),
         _ => return None,
     }
     Some(())

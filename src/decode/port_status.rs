@@ -22,7 +22,7 @@ pub fn decode(data: &[u8], port: u8) -> Result<Counters, Failure> {
         ..Counters::default()
     };
     for id in CounterId::all() {
-        counters.set(id, known_count(fields.number(id.offset, id.width)), id.ceiling());
+        counters.set_from_port_status(id, Some(fields.number(id.offset, id.width)));
     }
     let blocks = fields.0[PORT_BYTES..].chunks(VL_BYTES).map(Fields);
     counters.vls = vls.iter().zip(blocks.map(vl_counts)).collect();

@@ -69,8 +69,8 @@ pub fn pcie_lanes(text: &str) -> Option<Option<u64>> {
 }
 
 fn billions(text: &str, unit: &str) -> Option<u64> {
-    let number = finite(text.split_once(unit)?.0).filter(|&number| number > 0.0)?;
-    Some((number * 1e9).round() as u64)
+    let number = finite(text.split_once(unit)?.0).filter(|number| (0.1..1e5).contains(number))?;
+    Some((number * 1e9 + 0.5) as u64)
 }
 
 /// The `TOTAL_ERR_…` line of an `aer_dev_…` file.

@@ -1,6 +1,7 @@
 //! Writes the catalogue's samples with prometheus-client.
 
 use std::fmt;
+use std::sync::Arc;
 
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{
@@ -10,7 +11,7 @@ use prometheus_client::encoding::{
 use prometheus_client::metrics::MetricType;
 use prometheus_client::registry::Registry;
 
-use super::catalogue::SECTIONS;
+use super::catalogue::{SECTIONS, Section};
 use super::family::{Family, Label, Value};
 use crate::model::Snapshot;
 
@@ -22,27 +23,64 @@ pub fn encode(snapshot: Snapshot) -> String {
 }
 
 pub fn encode_only(snapshot: Snapshot, is_wanted: fn(&Family) -> bool) -> String {
-    let mut registry = Registry::default();
-    registry.register_collector(Box::new(Exposition { snapshot, is_wanted }));
-    let mut text = String::new();
-    prometheus_text::encode(&mut text, &registry).expect("writing to a string cannot fail");
-    text
+    Part { snapshot: Arc::new(snapshot), sections: |_| true, families: is_wanted }.into_text()
 }
 
+/// About half of an exposition comes from background values, which most scrapes find unchanged.
+/// This keeps that half, with the values that it was written from.
+#[derive(Default)]
+pub struct Encoder(Option<(Arc<Snapshot>, Arc<str>)>);
+
+impl Encoder {
+    /// Gives the fresh half and the steady half.
+    pub fn encode(&mut self, snapshot: Snapshot) -> (String, Arc<str>) {
+        let snapshot = Arc::new(snapshot);
+        let fresh = encode_half(&snapshot, |section| !is_steady(section));
+        let values = Arc::unwrap_or_clone(snapshot).into_background_values();
+        self.0.take_if(|(known, _)| **known != values);
+        let (_, steady) = self.0.get_or_insert_with(|| {
+            let values = Arc::new(values);
+            let text = encode_half(&values, is_steady).into();
+            (values, text)
+        });
+        (fresh, Arc::clone(steady))
+    }
+}
+
+fn encode_half(snapshot: &Arc<Snapshot>, sections: fn(&Section) -> bool) -> String {
+    Part { snapshot: Arc::clone(snapshot), sections, families: |_| true }.into_text()
+}
+
+fn is_steady(section: &Section) -> bool {
+    section.collector.is_some_and(|collector| collector.runs_in_background())
+}
+
+/// The chosen metrics of a snapshot.
 #[derive(Debug)]
-struct Exposition {
-    snapshot: Snapshot,
-    is_wanted: fn(&Family) -> bool,
+struct Part {
+    snapshot: Arc<Snapshot>,
+    sections: fn(&Section) -> bool,
+    families: fn(&Family) -> bool,
 }
 
-impl Collector for Exposition {
+impl Part {
+    fn into_text(self) -> String {
+        let mut registry = Registry::default();
+        registry.register_collector(Box::new(self));
+        let mut text = String::new();
+        prometheus_text::encode(&mut text, &registry).expect("writing to a string cannot fail");
+        text
+    }
+}
+
+impl Collector for Part {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let snapshot = &self.snapshot;
         let is_on =
             |collector| snapshot.collectors.iter().any(|status| status.collector == collector);
-        let sections = SECTIONS.iter().filter(|section| section.collector.is_none_or(is_on));
-        let families = sections.flat_map(|section| &section.families);
-        let mut families = families.filter(|family| (self.is_wanted)(family));
+        let sections =
+            SECTIONS.iter().filter(|it| (self.sections)(it) && it.collector.is_none_or(is_on));
+        let mut families = sections.flat_map(|it| &it.families).filter(|it| (self.families)(it));
         families.try_for_each(|family| encode_family(family, snapshot, &mut encoder))
     }
 }

@@ -7,6 +7,6 @@ mod encode;
 mod family;
 mod reference;
 
-pub use encode::{CONTENT_TYPE, encode, encode_only};
+pub use encode::{CONTENT_TYPE, Encoder, encode, encode_only};
 pub use family::Family;
 pub use reference::reference;

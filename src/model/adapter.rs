@@ -12,7 +12,7 @@ pub enum Generation {
     InfiniBand,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity {
     pub board: Option<String>,
     pub firmware_version: Option<String>,

@@ -45,6 +45,15 @@ impl Collector {
         !matches!(self, Self::FabricManager | Self::Slurm | Self::InfiniBand)
     }
 
+    /// Whether its metrics come from [`Snapshot::into_background_values`](super::Snapshot) alone.
+    pub fn runs_in_background(self) -> bool {
+        use Collector::*;
+        matches!(
+            self,
+            Vl | Cable | Diagnostics | Device | Temperature | Pcie | Ipoib | Driverless | Memlock
+        )
+    }
+
     pub fn description(self) -> &'static str {
         self.get_documentation().unwrap_or_default()
     }

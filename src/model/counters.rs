@@ -29,7 +29,7 @@ impl CounterId {
         Self(row)
     }
 
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..COUNTERS.len()).map(Self)
     }
 
@@ -110,6 +110,14 @@ impl VlSet {
     }
 }
 
+impl FromIterator<u8> for VlSet {
+    fn from_iter<I: IntoIterator<Item = u8>>(vls: I) -> Self {
+        let mut set = Self::NONE;
+        vls.into_iter().for_each(|vl| set.insert(vl));
+        set
+    }
+}
+
 /// Where counters come from, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -136,6 +144,13 @@ impl Counters {
     pub fn set(&mut self, id: CounterId, count: Option<u64>, ceiling: u64) {
         self.port[id] = count;
         self.saturated[id] = count == Some(ceiling);
+    }
+
+    /// Records a port counter from PortStatus.
+    pub fn set_from_port_status(&mut self, id: CounterId, count: Option<u64>) {
+        self.set(id, count.and_then(known_count), id.ceiling());
+        // One failed read of the link control block makes the driver show all ones from then on.
+        self.port[id].take_if(|_| id.needs_link && self.saturated[id]);
     }
 
     /// Drops the chosen counters, from the port and from every VL.

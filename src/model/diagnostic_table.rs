@@ -1,5 +1,7 @@
 //! The table of the driver's own counters, which only `hw_counters` has.
 
+use std::collections::BTreeMap;
+
 #[derive(Debug)]
 pub struct Diagnostic {
     /// The metric's name. `device_` starts those of the adapter, `port_` those of a port.
@@ -20,8 +22,8 @@ impl Diagnostic {
 }
 
 /// What was read of [`DIAGNOSTICS`]: the file's name, and its count in the metric's unit.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Diagnostics(pub std::collections::BTreeMap<&'static str, u128>);
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Diagnostics(pub BTreeMap<&'static str, u128>);
 
 const fn row(
     name: &'static str,

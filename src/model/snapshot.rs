@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use std::sync::Arc;
+
 use super::counter_table::Unit;
 use super::diagnostic_table::Diagnostics;
 use super::{
@@ -34,6 +36,23 @@ impl Snapshot {
         ports_of(&self.adapters)
     }
 
+    /// Drops all that is read afresh for each scrape.
+    pub fn into_background_values(mut self) -> Self {
+        for port in self
+            .adapters
+            .iter_mut()
+            .chain(&mut self.infiniband)
+            .flat_map(|adapter| &mut adapter.ports)
+        {
+            port.reading = Reading::default();
+            port.vls.iter_mut().for_each(|vl| vl.counts = Counts::default());
+        }
+        for status in &mut self.collectors {
+            (status.success, status.duration, status.errors) = Default::default();
+        }
+        Self { usage: None, ..self }
+    }
+
     pub fn infiniband_ports(&self) -> impl Iterator<Item = (&Adapter, &Port)> {
         ports_of(&self.infiniband)
     }
@@ -48,7 +67,7 @@ pub struct Adapter {
     pub name: String,
     pub generation: Generation,
     pub ports: Vec<Port>,
-    pub identity: Option<Identity>,
+    pub identity: Option<Arc<Identity>>,
     pub contexts: Contexts,
     pub temperature: Option<Temperature>,
     pub pcie: Pcie,
@@ -64,7 +83,7 @@ pub struct Port {
     pub cage: Option<Cage>,
     pub monitors: Monitors,
     /// With those of the adapter, which are read through its ports.
-    pub diagnostics: Diagnostics,
+    pub diagnostics: Arc<Diagnostics>,
     pub ipoib: Vec<Ipoib>,
     /// Link-downs in the last hour, as far as a daemon has noted them. Only reports look.
     pub recent_link_downs: usize,

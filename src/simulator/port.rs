@@ -168,9 +168,8 @@ impl SimulatedPort {
             return;
         }
         let growth = |rate: f64, phase: f64| {
-            let total = |age: f64| {
-                rate * (age + swing * SWING_SECONDS * (1.0 + (age / SWING_SECONDS + phase).sin()))
-            };
+            let total =
+                |age: f64| rate * (age + swing * SWING_SECONDS * wave(age / SWING_SECONDS + phase));
             (total(age) as u64).saturating_sub(total(before) as u64)
         };
         for &(id, vl, rate) in &self.rates {
@@ -184,4 +183,11 @@ impl SimulatedPort {
             *self.diagnostics.entry(file).or_default() += growth(rate, 0.0);
         }
     }
+}
+
+/// Rises and falls smoothly, never steeper than 1. A sine would load libm into the daemon.
+fn wave(time: f64) -> f64 {
+    let in_period = time - 4.0 * ((time / 4.0) as u64 as f64);
+    let (sign, x) = if in_period < 2.0 { (1.0, in_period) } else { (-1.0, in_period - 2.0) };
+    1.0 + sign * x * (2.0 - x) / 2.0
 }

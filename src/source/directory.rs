@@ -8,6 +8,7 @@ use crate::system::Folder;
 
 /// sysfs shows one page at most.
 const LARGEST_FILE: usize = 4096;
+const LONGEST_LINE: usize = 64;
 const QUOTED_CHARACTERS: usize = 40;
 
 pub struct Directory {
@@ -37,10 +38,27 @@ impl Directory {
         name: &str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, Failure> {
-        let mut buffer = [0; LARGEST_FILE];
+        self.read_into(&mut [0; LARGEST_FILE], name, parse)
+    }
+
+    /// For the files that every scrape reads, which are not worth clearing a page for.
+    pub fn read_short<T>(
+        &mut self,
+        name: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, Failure> {
+        self.read_into(&mut [0; LONGEST_LINE], name, parse)
+    }
+
+    fn read_into<T>(
+        &mut self,
+        buffer: &mut [u8],
+        name: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, Failure> {
         let length = self
             .folder
-            .read(name, &mut buffer)
+            .read(name, buffer)
             .map_err(|error| Failure::io(self.shown(name), &error))?;
         let text = String::from_utf8_lossy(&buffer[..length]);
         parse(text.trim()).ok_or_else(|| {

@@ -1,5 +1,7 @@
 //! What an adapter says of itself in sysfs.
 
+use std::sync::Arc;
+
 use super::{Device, Environment};
 use crate::decode::sysfs;
 use crate::model::{Contexts, Failure, Faults, Identity, Temperature};
@@ -8,7 +10,7 @@ pub fn read(
     environment: &Environment,
     device: &Device,
     faults: &mut Faults,
-) -> Result<(Identity, Contexts), Failure> {
+) -> Result<(Arc<Identity>, Contexts), Failure> {
     let mut files = environment.visit(device.path.clone())?;
     let contexts = Contexts {
         total: faults.optional(files.read("nctxts", sysfs::count)),
@@ -32,7 +34,7 @@ pub fn read(
         numa_node: numa_node.and_then(|node| node.try_into().ok()),
         pci_address: environment.link_name(&device.path.join("device")),
     };
-    Ok((identity, contexts))
+    Ok((Arc::new(identity), contexts))
 }
 
 /// Reads a register, or on a CN5000 asks the firmware.

@@ -29,7 +29,7 @@ use std::time::Duration;
 pub use device::{Device, DevicePort};
 use directory::Directory;
 
-use crate::model::{CounterId, Counters, Failure, Faults};
+use crate::model::{CounterId, Counters, Failure, Faults, VlSet};
 use crate::system::{Entry, Machine, Notes};
 
 /// A machine, and where things are on it.
@@ -82,13 +82,14 @@ pub enum Depth {
     Quality,
     /// Link-downs and the errors that link-up wipes.
     Poll,
-    Scrape,
+    /// With the VLs that are known to be wanted. Any other is due only once it has counted.
+    Scrape(VlSet),
 }
 
 impl Depth {
     fn counters(self) -> impl Iterator<Item = CounterId> {
         let is_polled = |id: CounterId| id.wiped_at_link_up || id == CounterId::LINK_DOWNED;
-        CounterId::all().filter(move |&id| self == Self::Scrape || is_polled(id))
+        CounterId::all().filter(move |&id| matches!(self, Self::Scrape(_)) || is_polled(id))
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::agent::{Agent, check_unprotected};
 use super::{CounterSource, Depth, DevicePort, discovery};
 use crate::decode::{opapmaquery, printable};
-use crate::model::{CounterId, Counters, Failure, Faults, Reason};
+use crate::model::{CounterId, Counters, Failure, Faults, MANAGEMENT_VL, Reason};
 
 const QUOTED_CHARACTERS: usize = 200;
 
@@ -120,10 +120,16 @@ impl CounterSource for Opapmaquery {
     ) -> Result<Counters, Failure> {
         self.deadline = Instant::now() + timeout;
         let counters = opapmaquery::parse(&self.own_report()?, self.port.number)?;
-        if let Some(id) = CounterId::all().find(|&id| counters.port[id].is_none()) {
-            faults
-                .0
-                .push(Failure::malformed(format!("opapmaquery gave no value for {}", id.label)));
+        // The management VL comes last, so a report that was cut short lacks some of that.
+        let last = counters.vl(MANAGEMENT_VL).copied().unwrap_or_default();
+        let is_missing = |id: &CounterId| {
+            counters.port[*id].is_none() || id.per_vl.is_some() && last[*id].is_none()
+        };
+        if let Some(id) = CounterId::all().find(is_missing) {
+            faults.0.push(Failure::malformed(format!(
+                "opapmaquery's report lacks a value for {}",
+                id.label
+            )));
         }
         Ok(counters)
     }

@@ -13,6 +13,10 @@ use crate::system::QUERY_TIMEOUT;
 /// Exact on four lanes at full speed. The driver scales it up for a narrower link.
 const FLIT_TIMES_PER_CYCLE: u64 = 2;
 
+/// Most VLs are never used. A scrape asks only whether they have carried data, and this often
+/// reads their other counters too.
+const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+
 type VlFiles = (u8, Vec<(CounterId, String)>);
 
 static VL_FILES: LazyLock<Vec<VlFiles>> = LazyLock::new(|| {
@@ -26,6 +30,7 @@ pub struct Sysfs {
     standard: Directory,
     /// Going from `hw_counters` to the capped `counters/` would look like a clear.
     has_had_registers: bool,
+    swept: Option<Instant>,
 }
 
 impl Sysfs {
@@ -34,6 +39,7 @@ impl Sysfs {
             registers: Registers::new(port),
             standard: port.directory("counters"),
             has_had_registers: false,
+            swept: None,
         }
     }
 
@@ -45,12 +51,17 @@ impl Sysfs {
         sum.checked_mul(if id.unit == Unit::FlitTimes { FLIT_TIMES_PER_CYCLE } else { 1 })
     }
 
-    fn read_vls(&mut self, faults: &mut Faults) -> Vec<(u8, Counts)> {
-        let mut vls = Vec::new();
+    fn read_vls(&mut self, wanted: VlSet, faults: &mut Faults) -> Vec<(u8, Counts)> {
+        let sweeps = self.swept.is_none_or(|swept| swept.elapsed() > SWEEP_INTERVAL);
+        self.swept = if sweeps { Some(Instant::now()) } else { self.swept };
+        let mut vls = Vec::with_capacity(wanted.iter().count());
         for (vl, files) in VL_FILES.iter() {
-            if !files.iter().any(|(_, file)| self.registers.has(file)) {
+            let is_due = sweeps || wanted.contains(*vl) || self.has_carried_data(files);
+            if !is_due || !files.iter().any(|(_, file)| self.registers.has(file)) {
                 continue;
             }
+            // A bad file of a VL that is not shown costs no value.
+            let faults = if wanted.contains(*vl) { &mut *faults } else { &mut Faults::default() };
             let mut counts = Counts::default();
             for (id, file) in files {
                 if self.registers.should_have(file) {
@@ -60,6 +71,11 @@ impl Sysfs {
             vls.push((*vl, counts));
         }
         vls
+    }
+
+    fn has_carried_data(&mut self, files: &[(CounterId, String)]) -> bool {
+        let mut data = files.iter().filter(|(id, _)| id.unit == Unit::Flits);
+        data.any(|(_, file)| self.registers.read(file).is_ok_and(|flits| flits > 0))
     }
 }
 
@@ -91,8 +107,8 @@ impl CounterSource for Sysfs {
                 elsewhere.push(id);
             }
         }
-        if self.has_had_registers && depth == Depth::Scrape {
-            counters.vls = self.read_vls(faults);
+        if let (true, Depth::Scrape(wanted)) = (self.has_had_registers, depth) {
+            counters.vls = self.read_vls(wanted, faults);
         }
         if !elsewhere.is_empty() {
             match read_standard(&mut self.standard, &elsewhere, &mut counters, faults) {

@@ -1,75 +1,122 @@
 //! Keeps sysfs files open, so that reading one again takes one system call instead of three.
 //! An open sysfs file does not keep its driver from unloading.
 
-use std::collections::HashMap;
-use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rustix::io::Errno;
+use rustix::fs::{Mode, OFlags, fstat, open, openat};
+use rustix::io::{Errno, pread};
 
-use super::{Folder, without_blocking};
+use super::Folder;
 
-/// sysfs adds files to a directory without changing its times, so absence is checked again.
-const ABSENCE_HOLDS: Duration = Duration::from_secs(5);
+const LONGEST_BELIEF_IN_ABSENCE: Duration = Duration::from_secs(300);
 
 pub struct OpenFiles {
     path: PathBuf,
-    /// The directory's inode and time of change when `files` were opened.
-    version: Option<(u64, i64, i64)>,
-    /// `None` for a file that does not exist.
-    files: HashMap<String, Option<File>>,
-    absence_checked: Instant,
+    opened: Option<Opened>,
+}
+
+struct Opened {
+    directory: OwnedFd,
+    /// The directory's time of change, or `None` once a file has turned out dead.
+    version: Option<i128>,
+    since: Instant,
+    believes_absence_until: Instant,
+    /// In the order of first use. `None` for a file that does not exist.
+    files: Vec<(Box<str>, Option<OwnedFd>)>,
+    /// Each round reads the same files in the same order, so a search begins at the last one.
+    cursor: usize,
 }
 
 impl OpenFiles {
     pub fn new(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            version: None,
-            files: HashMap::new(),
-            absence_checked: Instant::now(),
-        }
-    }
-
-    fn open(&mut self, name: &str) -> io::Result<&File> {
-        if !self.files.contains_key(name) {
-            let file = match without_blocking().open(self.path.join(name)) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-                result => Some(result?),
-            };
-            self.files.insert(name.to_owned(), file);
-        }
-        self.files[name].as_ref().ok_or_else(|| Errno::NOENT.into())
+        Self { path: path.to_owned(), opened: None }
     }
 }
 
 impl Folder for OpenFiles {
     fn visit(&mut self) -> io::Result<()> {
-        let found = fs::metadata(&self.path).map(|it| (it.ino(), it.ctime(), it.ctime_nsec()));
-        // The driver was reloaded, or files came or went: what we hold may be dead or stale.
-        if self.version.as_ref() != found.as_ref().ok() {
-            self.version = found.as_ref().ok().copied();
-            self.files.clear();
+        match self.opened.take().filter(Opened::is_unchanged) {
+            Some(opened) => self.opened.insert(opened).doubt_absence(),
+            None => self.opened = Some(Opened::new(&self.path)?),
         }
-        if self.absence_checked.elapsed() > ABSENCE_HOLDS {
-            self.absence_checked = Instant::now();
-            self.files.retain(|_, file| file.is_some());
-        }
-        found.map(drop)
+        Ok(())
     }
 
     fn has(&mut self, name: &str) -> bool {
-        !self.open(name).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+        self.opened.as_mut().is_some_and(|opened| opened.file(name).err() != Some(Errno::NOENT))
     }
 
     fn read(&mut self, name: &str, buffer: &mut [u8]) -> io::Result<usize> {
-        let result = self.open(name)?.read_at(buffer, 0);
-        if result.is_err() {
-            self.files.remove(name);
+        let opened = self.opened.as_mut().ok_or(Errno::NOENT)?;
+        let result = pread(opened.file(name)?, buffer, 0);
+        // A sysfs file stays dead after its device has gone, even if the device comes back.
+        if result == Err(Errno::NODEV) {
+            opened.version = None;
         }
-        result
+        Ok(result?)
     }
+}
+
+impl Opened {
+    fn new(path: &Path) -> Result<Self, Errno> {
+        let directory =
+            open(path, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        let (version, since) = (Some(version(&directory)?), Instant::now());
+        Ok(Self {
+            directory,
+            version,
+            since,
+            believes_absence_until: since,
+            files: Vec::new(),
+            cursor: 0,
+        })
+    }
+
+    /// In a copy of sysfs, a file that was replaced or removed would go on giving its old value.
+    fn is_unchanged(&self) -> bool {
+        self.version.is_some_and(|known| version(&self.directory) == Ok(known))
+    }
+
+    /// sysfs adds files without changing a directory's times, mostly just after making it. So we
+    /// look again for those that were missing, and ever more rarely.
+    fn doubt_absence(&mut self) {
+        let now = Instant::now();
+        if now >= self.believes_absence_until {
+            self.believes_absence_until = now + (now - self.since).min(LONGEST_BELIEF_IN_ABSENCE);
+            self.files.retain(|(_, file)| file.is_some());
+            self.cursor = 0;
+        }
+    }
+
+    fn file(&mut self, name: &str) -> Result<&OwnedFd, Errno> {
+        let mut order = (self.cursor..self.files.len()).chain(0..self.cursor);
+        self.cursor = match order.find(|&index| *self.files[index].0 == *name) {
+            Some(index) => index,
+            None => self.add(name)?,
+        };
+        self.files[self.cursor].1.as_ref().ok_or(Errno::NOENT)
+    }
+
+    fn add(&mut self, name: &str) -> Result<usize, Errno> {
+        let file = match openat(
+            &self.directory,
+            name,
+            OFlags::NONBLOCK | OFlags::CLOEXEC,
+            Mode::empty(),
+        ) {
+            Err(Errno::NOENT) => None,
+            result => Some(result?),
+        };
+        let place = self.files.len().min(self.cursor + 1);
+        self.files.insert(place, (name.into(), file));
+        Ok(place)
+    }
+}
+
+fn version(directory: &OwnedFd) -> Result<i128, Errno> {
+    let status = fstat(directory)?;
+    Ok(i128::from(status.st_ctime) * 1_000_000_000 + i128::from(status.st_ctime_nsec))
 }

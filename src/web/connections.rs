@@ -19,6 +19,8 @@ const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const NEXT_REQUEST_TIMEOUT: Duration = Duration::from_secs(150);
 /// Even when we are full, a client has this long to send its request or take its response.
 const GRACE: Duration = Duration::from_millis(250);
+/// After this, a client that never pauses loses its place too.
+const TURN: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Connections {
@@ -27,6 +29,7 @@ pub struct Connections {
 }
 
 pub struct Connection {
+    opened: Instant,
     /// `None` while we are working on a request.
     wait: Mutex<Option<Wait>>,
     evicted: Notify,
@@ -57,13 +60,15 @@ impl Connections {
         if open.len() >= MOST_CONNECTIONS {
             let waiting =
                 open.iter().filter_map(Weak::upgrade).filter_map(|it| Some((it.wait()?.since, it)));
-            let (_, longest) = waiting
-                .min_by_key(|(since, _)| *since)
-                .filter(|(since, _)| since.elapsed() > GRACE)?;
+            let has_had_its_turn = |(since, it): &(Instant, Arc<Connection>)| {
+                since.elapsed() > GRACE || it.opened.elapsed() > TURN
+            };
+            let (_, longest) = waiting.filter(has_had_its_turn).min_by_key(|(since, _)| *since)?;
             longest.evicted.notify_one();
             return None;
         }
         let connection = Arc::new(Connection {
+            opened: Instant::now(),
             wait: Mutex::new(Some(Wait { since: Instant::now(), allowed: FIRST_REQUEST_TIMEOUT })),
             evicted: Notify::new(),
             closed: Arc::clone(&self.closed),

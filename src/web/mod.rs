@@ -7,6 +7,7 @@ mod listener;
 mod routes;
 mod server;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use guard::Guard;
@@ -19,5 +20,12 @@ pub trait Exporter: Send + Sync + 'static {
     const CONTENT_TYPE: &str;
 
     /// Must answer within `patience`.
-    fn scrape(&self, patience: Duration) -> impl Future<Output = String> + Send;
+    fn scrape(&self, patience: Duration) -> impl Future<Output = Page> + Send;
+}
+
+/// The text of a scrape, in two parts.
+pub struct Page {
+    pub fresh: String,
+    /// Mostly the very same as in the last scrape, which spares compressing it again.
+    pub steady: Arc<str>,
 }

@@ -53,13 +53,13 @@ pub fn router<E: Exporter>(TelemetryPath(path): &TelemetryPath, exporter: E) -> 
 }
 
 async fn metrics<E: Exporter>(State(site): State<Arc<Site<E>>>, request: HeaderMap) -> Response {
-    let text = site.exporter.scrape(patience(&request)).await;
+    let page = site.exporter.scrape(patience(&request)).await;
     let headers = [(header::CONTENT_TYPE, E::CONTENT_TYPE), (header::VARY, "accept-encoding")];
     if gzip::is_accepted(&request) {
-        let body = site.gzip.lock().compress(text.as_bytes());
+        let body = site.gzip.lock().compress(&page);
         (headers, [(header::CONTENT_ENCODING, "gzip")], body).into_response()
     } else {
-        (headers, text).into_response()
+        (headers, page.fresh + &page.steady).into_response()
     }
 }
 

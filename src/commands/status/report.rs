@@ -138,7 +138,7 @@ impl AdapterReport {
                 before.ports().find(|(of, it)| of.name == adapter.name && it.number == port.number);
             PortReport::new(earlier.map_or(&port.reading, |(_, it)| &it.reading), port)
         };
-        let identity = adapter.identity.clone().unwrap_or_default();
+        let identity = adapter.identity.as_deref().cloned().unwrap_or_default();
         Self {
             device: adapter.name.clone(),
             node_description: identity.node_description,
