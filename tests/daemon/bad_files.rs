@@ -8,7 +8,7 @@ use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode};
 use rustix::io::Errno;
 
 use crate::program::Tree;
-use crate::rig::{Rig, node_where};
+use crate::rig::{Rig, node_where, set};
 use crate::support::Exposition;
 
 const NASTY: &[u8] = b"a\"b\\c\nd\xff\x1b<e>";
@@ -170,4 +170,20 @@ fn any_name_or_content_stays_one_log_line() {
             );
         }
     }
+}
+
+#[test]
+fn losing_the_adapters_hw_counters_does_not_switch_to_the_capped_files() {
+    let tree = Tree::of(node_where(|node| {
+        set(node.port(), "local_link_integrity_errors", 5000)
+    }));
+    let (daemon, metric) = (tree.serve(&[]), "port_local_link_integrity_errors_total");
+    daemon.wait_for(metric, 5000.0);
+    fs::rename(tree.rdma("hfi1_0/hw_counters"), tree.path("away")).unwrap();
+    assert_eq!(
+        daemon
+            .scrape_until("a change", |it| it.value(metric) != Some(5000.0))
+            .value(metric),
+        None
+    );
 }

@@ -1,13 +1,15 @@
 //! The metrics as a whole.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use omnipath_exporter::collect::Settings;
 use omnipath_exporter::metrics::{self, catalogue};
 use omnipath_exporter::model::Collector;
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode};
+use strum::VariantArray;
 
-use crate::rig::{Rig, node_where};
+use crate::rig::{Rig, node_where, pass};
 use crate::support::assert_current;
 
 #[test]
@@ -71,4 +73,37 @@ async fn a_collector_that_is_off_reads_and_shows_nothing() {
     assert!(!scrape.text.contains("omnipath_cable") && !scrape.text.contains(r#""cable""#));
     assert_eq!(rig.queries("umad0/Cable(Serial)"), 0);
     assert_eq!(scrape.value("port_link_quality"), Some(5.0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_kept_half_of_an_exposition_follows_every_change() {
+    let settings = Settings {
+        collectors: Collector::VARIANTS.into(),
+        ..Settings::default()
+    };
+    let (rig, mut encoder) = (
+        Rig::with(SimulatedNode::demo(), settings),
+        metrics::Encoder::default(),
+    );
+    let changes: [fn(&mut SimulatedNode); 4] = [
+        |_| {},
+        |node| node.adapters[0].celsius = 60.0,
+        |node| node.port().data_vls = 5,
+        |node| node.adapters.clear(),
+    ];
+    for change in changes {
+        rig.simulator.change(change);
+        pass(60).await;
+        let snapshot = rig.snapshot().await;
+        let ((fresh, steady), whole) =
+            (encoder.encode(snapshot.clone()), metrics::encode(snapshot));
+        assert_eq!(
+            fresh.lines().chain(steady.lines()).collect::<BTreeSet<_>>(),
+            whole.lines().collect()
+        );
+        assert!(Arc::ptr_eq(
+            &steady,
+            &encoder.encode(rig.snapshot().await).1
+        ));
+    }
 }

@@ -93,3 +93,18 @@ fn the_timeout_that_prometheus_names_is_the_deadline() {
     // Left to itself, the tool would have had 3 s.
     assert!(scrape.value(r#"collector_duration_seconds{collector="counters"}"#) < Some(1.0));
 }
+
+#[test]
+fn a_scrape_gets_through_clients_that_never_pause() {
+    let daemon = Daemon::demo(&[]);
+    let request = b"HEAD / HTTP/1.1\r\nHost: x\r\n\r\n";
+    let mut clients: Vec<_> = (0..256).map(|_| connect(&daemon, request)).collect();
+    std::thread::scope(|scope| {
+        let scrape = scope.spawn(|| daemon.scrape());
+        while !scrape.is_finished() {
+            clients.retain_mut(|client| client.write_all(request).is_ok());
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        assert_eq!(scrape.join().unwrap().value("devices"), Some(1.0));
+    });
+}

@@ -236,3 +236,16 @@ async fn scrapes_close_together_share_a_reading_and_later_ones_do_not() {
         }
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn recoveries_that_the_driver_has_given_up_on_are_flagged_and_absent() {
+    let rig = Rig::new(node_where(|node| {
+        set(node.port(), "link_error_recoveries", u32::MAX.into())
+    }));
+    let scrape = rig.scrape().await;
+    assert_eq!(scrape.value("port_link_error_recoveries_total"), None);
+    assert_eq!(
+        scrape.label("port_counter_saturated", "counter"),
+        Some("link_error_recoveries")
+    );
+}

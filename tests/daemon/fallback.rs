@@ -254,3 +254,29 @@ async fn opapmaquery_never_gives_one_adapter_the_counters_of_another() {
         }
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_counter_that_sysfs_cannot_show_now_is_not_taken_to_agree() {
+    let rig = Rig::new(node_where(|node| node.denies_umad = true));
+    assert_eq!(rig.scrape().await.value(DISPUTED[0]), Some(0.0));
+    rig.simulator.change(|node| {
+        node.denies_umad = false;
+        node.broken_files.insert("TxWait".to_owned(), Err(5));
+    });
+    let scrape = rig.scrape_after(30).await;
+    assert_eq!(
+        DISPUTED.map(|name| scrape.value(name)),
+        [None, Some(0.0), Some(0.0)]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fallback_that_no_scrape_saw_costs_nothing() {
+    let rig = Rig::new(node_where(|node| {
+        node.denies_umad = true;
+        set(node.port(), "uncorrectable_errors", 300);
+    }));
+    pass(12).await;
+    rig.simulator.change(|node| node.denies_umad = false);
+    assert_eq!(rig.scrape_after(30).await.value(DISPUTED[1]), Some(255.0));
+}

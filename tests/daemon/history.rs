@@ -169,3 +169,13 @@ async fn without_the_poller_there_is_no_history_and_no_query_between_scrapes() {
     pass(600).await;
     assert_eq!(rig.queries("umad0/PortStatus"), before);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_cause_that_the_driver_notes_late_is_not_lost() {
+    let rig = Rig::healthy();
+    rig.scrape().await;
+    rig.port(|port| port.go_down(0));
+    rig.scrape().await;
+    rig.port(|port| port.down_codes.local = 41);
+    assert_eq!(link_downs(&rig.scrape().await), [("width_policy", 1.0)]);
+}

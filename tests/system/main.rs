@@ -11,6 +11,7 @@ mod vendor;
 mod alerts;
 mod counters;
 mod fabric_manager;
+mod faults;
 mod health;
 mod history;
 mod sources;

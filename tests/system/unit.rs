@@ -151,3 +151,14 @@ fn the_environment_file_shows_real_defaults_and_a_typo_in_it_stops_the_service()
     assert_eq!(exporter.property("SubState"), "failed");
     assert!(exporter.journal().contains("mda"));
 }
+
+#[test]
+fn stopping_ends_although_a_read_is_stuck_in_the_driver() {
+    let node = Node::new();
+    node.sim("hang hw_counters");
+    let exporter = node.start(&["SOURCE=sysfs"]);
+    exporter.wait_for(r#"port_source_unavailable_info{reason="timeout"}"#, 1.0);
+    // By default systemd would wait 90 s at each of its steps.
+    node.run("timeout 60 systemctl stop omnipath-exporter");
+    assert_eq!(exporter.property("MainPID"), "0");
+}

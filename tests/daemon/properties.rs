@@ -1,0 +1,114 @@
+//! Random inputs and histories, from a fixed seed. `PROPTEST_CASES` asks for more.
+
+#[path = "../fuzz/exercises.rs"]
+mod exercises;
+
+use omnipath_exporter::decode::mad::{CableBlock, Query};
+use omnipath_exporter::model::VlSet;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::chaos::{World, events};
+use crate::decoders::{REPORT, recorded};
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// A good input with some bytes changed, and perhaps cut short. Pure noise gets less far.
+fn damaged(good: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    let changes = vec((any::<Index>(), any::<u8>()), 0..12);
+    (select(good), changes, any::<Option<Index>>()).prop_map(|(mut bytes, changes, cut)| {
+        for (place, byte) in changes {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
+        bytes
+    })
+}
+
+fn replies() -> Vec<Vec<u8>> {
+    let status = recorded(
+        "PortStatus",
+        Query::PortStatus {
+            port: 1,
+            vls: VlSet(0x8007),
+        },
+    );
+    vec![status, recorded("PortInfo", Query::PortInfo)]
+}
+
+fn cable() -> Vec<u8> {
+    let blocks = [
+        CableBlock::Product,
+        CableBlock::Serial,
+        CableBlock::Monitors,
+    ];
+    blocks
+        .map(|block| recorded(&format!("{block:?}"), Query::Cable(block)))
+        .concat()
+}
+
+fn sysfs_files() -> Vec<Vec<u8>> {
+    let texts = [
+        "18446744073709551614",
+        "4: ACTIVE",
+        "fe80:0000:0000:0000:0011:7501:0167:0a10",
+        "100 Gb/sec (4X EDR)",
+        "8.0 GT/s PCIe",
+        "41.25 0.00 105.00 105.00 0 0 0",
+        "ASIC 45.125\nQSFP1 none",
+        "BadTLP 0\nTOTAL_ERR_COR 2",
+    ];
+    texts.map(Vec::from).into()
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn damaged_datagrams(bytes in damaged(replies())) {
+        exercises::datagrams(&bytes);
+    }
+
+    #[test]
+    fn damaged_cable_memory(bytes in damaged(vec![cable()])) {
+        exercises::cable_memory(&bytes);
+    }
+
+    #[test]
+    fn damaged_reports(bytes in damaged(vec![REPORT.into()])) {
+        exercises::opapmaquery(&bytes);
+    }
+
+    #[test]
+    fn damaged_sysfs_files(bytes in damaged(sysfs_files())) {
+        exercises::sysfs_values(&bytes);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn no_history_shows_a_false_increase(
+        denies_umad: bool,
+        has_hw_counters in proptest::bool::weighted(0.8),
+        history in vec(events(), 40),
+    ) {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
+        runtime.unwrap().block_on(async {
+            let mut world = World::new(denies_umad, has_hw_counters);
+            for event in &history {
+                world.step(event).await;
+            }
+        });
+    }
+}
