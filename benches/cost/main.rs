@@ -1,6 +1,7 @@
 //! What the exporter costs, beside node_exporter at its cheapest. `docs/performance.md` has the
 //! method and the figures. `cargo bench --bench cost -- PART...` runs only those parts.
 
+mod other_ways;
 mod server;
 mod tree;
 
@@ -15,8 +16,14 @@ const GAP: Duration = Duration::from_millis(250);
 const ROUNDS: u32 = 100;
 
 fn main() {
-    let parts: [(&str, fn()); 4] =
-        [("scrape", scrape), ("scaling", scaling), ("idle", idle), ("five-minutes", five_minutes)];
+    let parts: [(&str, fn()); 6] = [
+        ("scrape", scrape),
+        ("scaling", scaling),
+        ("idle", idle),
+        ("five-minutes", five_minutes),
+        ("other-ways", other_ways::measure),
+        ("lab", other_ways::in_lab),
+    ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     for (name, part) in parts {
         if chosen.is_empty() || chosen.iter().any(|it| it == name) {

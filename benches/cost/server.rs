@@ -16,7 +16,7 @@ pub const EXPORTER: &str = env!("CARGO_BIN_EXE_omnipath-exporter");
 
 pub struct Server {
     child: Child,
-    address: SocketAddr,
+    pub address: SocketAddr,
     /// Keeps its connection between scrapes, as Prometheus does.
     client: ureq::Agent,
     series: usize,
