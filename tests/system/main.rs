@@ -9,10 +9,14 @@ mod support;
 mod vendor;
 
 mod alerts;
+#[path = "../support/authority.rs"]
+mod authority;
 mod counters;
 mod fabric_manager;
 mod faults;
 mod health;
 mod history;
+mod packages;
 mod sources;
+mod tls;
 mod unit;

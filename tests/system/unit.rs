@@ -12,7 +12,7 @@ fn access(node: &Node, path: &str) -> String {
     entries.join(" ").replace("# ", "")
 }
 
-fn can_open_umad(node: &Node, user: &str, group: &str) -> bool {
+pub fn can_open_umad(node: &Node, user: &str, group: &str) -> bool {
     let become_user = format!("setpriv --reuid {user} --regid {group} --clear-groups");
     let outcome = node.attempt(&format!("{become_user} sh -c ': <>{UMAD}'"));
     let refused = outcome.stderr.contains("Permission denied");

@@ -1,0 +1,107 @@
+//! The `.deb` that `packaging/build` has made. The `.rpm` has the same files and scripts.
+
+use crate::harness::{Exporter, Node};
+use crate::unit::can_open_umad;
+
+const DEB: &str = "/run/test/package.deb";
+const BEFORE_REMOVE: &str = "/var/lib/dpkg/info/omnipath-exporter.prerm";
+const SETTINGS: &str = "/etc/default/omnipath-exporter";
+
+fn node_with_the_package_at_hand() -> Node {
+    let (root, version) = (env!("CARGO_MANIFEST_DIR"), env!("CARGO_PKG_VERSION"));
+    let version = version.replace('-', "~");
+    let package = format!("{root}/target/dist/omnipath-exporter_{version}-1_amd64.deb");
+    assert!(
+        std::fs::exists(&package).unwrap(),
+        "run packaging/build first"
+    );
+    let node = Node::bare();
+    node.put(package, DEB);
+    node
+}
+
+#[test]
+fn it_installs_before_the_driver_and_survives_an_upgrade_until_it_is_removed() {
+    let node = node_with_the_package_at_hand();
+    node.run("hfi-sim unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
+    node.run(&format!(
+        "dpkg -i {DEB}; systemctl enable --now omnipath-exporter"
+    ));
+    let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
+    assert_eq!(exporter.scrape().value("devices"), Some(0.0));
+
+    node.sim("reset");
+    exporter.wait_for("port_link_quality", 5.0);
+    let pid = exporter.property("MainPID");
+    let status = node.run(&format!("cat /proc/{pid}/status"));
+    assert!(!status.contains("Uid:\t0"), "{status}");
+    assert!(status.contains("CapBnd:\t0000000000000000"), "{status}");
+    assert!(!can_open_umad(&node, "nobody", "nogroup"));
+
+    node.run(&format!(
+        "echo OMNIPATH_EXPORTER_SOURCE=sysfs >>{SETTINGS}
+        cd /run/test
+        dpkg-deb --raw-extract {DEB} next
+        sed -i '/^Version/s/-1$/-2/' next/DEBIAN/control
+        dpkg-deb -Znone --build next next.deb
+        dpkg -i next.deb"
+    ));
+    exporter.wait_for(r#"port_source_info{source="sysfs"}"#, 1.0);
+    // As rpm calls it in an upgrade.
+    node.run(&format!("{BEFORE_REMOVE} 1"));
+    assert_eq!(exporter.property("UnitFileState"), "enabled");
+
+    node.run("dpkg --remove omnipath-exporter");
+    assert_eq!(exporter.property("ActiveState"), "inactive");
+    assert_eq!(node.run("find /etc/systemd -name 'omnipath*'"), "");
+    assert!(!can_open_umad(
+        &node,
+        "omnipath-exporter",
+        "omnipath-exporter"
+    ));
+}
+
+#[test]
+fn a_running_node_grants_umad_at_once_and_a_read_only_root_is_enough() {
+    let node = node_with_the_package_at_hand();
+    node.run(&format!("dpkg -i {DEB}"));
+    assert!(can_open_umad(
+        &node,
+        "omnipath-exporter",
+        "omnipath-exporter"
+    ));
+    let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
+    assert_eq!(exporter.property("ActiveState"), "inactive");
+
+    node.run(
+        "trap 'mount -o remount,bind,rw /; journalctl --flush' EXIT
+        journalctl --relinquish-var
+        mount -o remount,bind,ro /
+        systemctl start omnipath-exporter
+        curl -fs localhost:19315/metrics | grep '^omnipath_port_link_quality{.*} 5'",
+    );
+
+    // As rpm calls it in a removal.
+    node.run(&format!("{BEFORE_REMOVE} 0"));
+    assert_eq!(exporter.property("ActiveState"), "inactive");
+}
+
+#[test]
+fn it_installs_in_a_chroot_and_leaves_the_host_alone() {
+    let node = node_with_the_package_at_hand();
+    let image = node.run(&format!(
+        "cd /run/test
+        mkdir changes work image
+        modprobe overlay
+        unshare --mount sh -ec '
+            mount -t overlay -o lowerdir=/,upperdir=changes,workdir=work overlay image
+            cp {DEB} image
+            chroot image dpkg -i package.deb
+            chroot image systemctl enable omnipath-exporter'
+        cat changes/etc/passwd
+        ls changes/etc/systemd/system/multi-user.target.wants"
+    ));
+    assert!(image.contains("\nomnipath-exporter:x:"), "{image}");
+    assert!(image.contains("omnipath-exporter.service"), "{image}");
+    assert_ne!(node.attempt("id omnipath-exporter").status, 0);
+}
