@@ -98,6 +98,11 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
+    fn captures_of_damaged_files(bytes in damaged(sysfs_files())) {
+        exercises::captures(&bytes);
+    }
+
+    #[test]
     fn no_history_shows_a_false_increase(
         denies_umad: bool,
         has_hw_counters in proptest::bool::weighted(0.8),

@@ -1,10 +1,16 @@
 //! Runs each parser on any bytes, and checks what must hold of whatever it gives. The fuzz targets
 //! and the property tests both call these.
 
+use std::sync::Arc;
+
+use omnipath_exporter::collect::Settings;
+use omnipath_exporter::commands::capture;
 use omnipath_exporter::decode::cable::Memory;
 use omnipath_exporter::decode::mad::{CableBlock, Query, Request, Route};
-use omnipath_exporter::decode::{self, port_info, port_status, sysfs};
-use omnipath_exporter::model::{Cage, CounterId, Counters, DownReason, VlSet};
+use omnipath_exporter::decode::{self, administration, port_info, port_status, sysfs};
+use omnipath_exporter::model::{Cage, CounterId, Counters, DownReason, Guid, VlSet};
+use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simulator};
+use omnipath_exporter::source::Environment;
 
 pub fn datagrams(data: &[u8]) {
     let route = Route {
@@ -29,6 +35,16 @@ pub fn datagrams(data: &[u8]) {
             assert!(data.ends_with(inner));
         }
     }
+    for vfabric in administration::vfabrics(data).unwrap_or_default() {
+        check_text(&vfabric.name);
+    }
+    check_text(
+        &administration::node_name(data, Guid(0))
+            .ok()
+            .flatten()
+            .unwrap_or_default(),
+    );
+    assert!(administration::managers(data).unwrap_or_default().len() <= data.len());
     if let Ok(counters) = port_status::decode(data, 1) {
         check_counters(&counters);
     }
@@ -82,6 +98,12 @@ pub fn sysfs_values(data: &[u8]) {
     let text = &*String::from_utf8_lossy(data);
     check_text(&decode::printable(text));
     assert!(
+        decode::slurm::job_id(text)
+            .or(decode::slurm::job_id_in_title(text))
+            .is_none()
+            || text.contains(|it: char| it.is_ascii_digit())
+    );
+    assert!(
         [sysfs::count(text), sysfs::aer_total(text)]
             .iter()
             .all(|&it| it != Some(u64::MAX))
@@ -100,6 +122,39 @@ pub fn sysfs_values(data: &[u8]) {
             .flatten()
             .all(|&rate| rate > 0 && rate < 1 << 50)
     );
+}
+
+/// A capture parses what it makes anonymous. Here every such file, and the cable, holds `data`.
+pub fn captures(data: &[u8]) {
+    let mut node = SimulatedNode::with_adapters(1);
+    let files = [
+        "node_guid",
+        "node_desc",
+        "serial",
+        "gids/0",
+        "board_id",
+        "state",
+    ];
+    node.broken_files = files
+        .map(|file| (file.to_owned(), Ok(data.to_vec())))
+        .into();
+    let serial_number = String::from_utf8_lossy(data);
+    node.port().cable = Some(SimulatedCable {
+        vendor: data.to_vec(),
+        ..SimulatedCable::optical(&serial_number)
+    });
+    node.port().m_key = u64::from_be_bytes(*b"a secret");
+    node.port().subnet_fault = (data.len() % 4 == 3).then_some(MadFault::Truncated);
+    let environment = Environment::new(Arc::new(Simulator::new(node)));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .unwrap();
+    let tar = runtime
+        .block_on(capture::run(environment, Settings::default()))
+        .unwrap();
+    let holds_key = |bytes: &[u8]| bytes.windows(8).any(|window| window == b"a secret");
+    assert!(holds_key(data) || !holds_key(&tar));
 }
 
 fn check_counters(counters: &Counters) {
