@@ -9,6 +9,7 @@ mod reader;
 mod subcommands;
 
 use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -32,6 +33,10 @@ pub fn run() -> ExitCode {
     let cli = match cli::Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => return refuse(&error),
+        // `-h 1` picks an adapter in the vendor's tools, and must not pass for a healthy node.
+        Err(_) if is_meant_for_check() && env::args_os().rev().skip(1).any(|word| word == "-h") => {
+            return one_shot::cannot_tell("-h takes no adapter, as check covers them all");
+        }
         Err(help) => help.exit(),
     };
     raise_limit_on_open_files();
@@ -56,12 +61,18 @@ pub fn run() -> ExitCode {
 /// nor a word that may have been meant for it gets that.
 fn refuse(error: &clap::Error) -> ExitCode {
     let account = cli::one_line(error);
-    if env::args_os().skip(1).any(|word| word == "check") {
+    if is_meant_for_check() {
         return one_shot::cannot_tell(&account);
     }
     complain(&account);
     let is_misspelt = error.kind() == ErrorKind::InvalidSubcommand;
     ExitCode::from(if is_misspelt { Status::Unknown as u8 } else { WRONG_USAGE })
+}
+
+fn is_meant_for_check() -> bool {
+    let hints = ["check", "--check", "--expect-ports", "--fail-on", "--ignore"];
+    let name = |word: OsString| word.to_string_lossy().split('=').next().map(str::to_owned);
+    env::args_os().skip(1).filter_map(name).any(|name| hints.contains(&name.as_str()))
 }
 
 fn complain(message: &str) {

@@ -63,9 +63,10 @@ pub fn inactivity(port: &Port) -> Option<Finding> {
             (_, Some(OfflineReason::NoCable)) => {
                 ("no cable".to_owned(), "Plug in the cable.".to_owned())
             }
-            _ if link.physical_state == Some(PhysicalState::DISABLED) => {
-                ("disabled".to_owned(), "Enable it with `opaportconfig enable`.".to_owned())
-            }
+            _ if link.physical_state == Some(PhysicalState::DISABLED) => (
+                "disabled".to_owned(),
+                "Enable it with `opaportconfig -h ADAPTER -p PORT enable`.".to_owned(),
+            ),
             _ => (
                 link.physical_state.map_or("Unknown", PhysicalState::name).to_owned(),
                 cable_advice(port),

@@ -9,7 +9,7 @@ use crate::decode::{printable, sysfs};
 use crate::model::{Failure, Generation};
 use crate::system::Entry;
 
-const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
+pub(super) const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
 const INTEL: u16 = 0x8086;
 const CORNELIS: u16 = 0x434e;
 

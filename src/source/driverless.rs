@@ -1,9 +1,10 @@
 //! Omni-Path cards on the PCI bus that no driver has taken.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use super::Environment;
-use super::discovery::PciId;
+use super::discovery::{self, DRIVERS, PciId};
 use crate::decode::printable;
 use crate::model::Failure;
 use crate::system::Entry;
@@ -25,11 +26,27 @@ impl PciBus {
             let function = bus.join(&entry.name);
             let identify = || PciId::read(environment, &function).is_some_and(PciId::is_omni_path);
             let is_ours = known.get(&entry).copied().unwrap_or_else(identify);
-            if is_ours && environment.link_name(&function.join("driver")).is_none() {
-                addresses.push(printable(&entry.name.to_string_lossy()));
+            let address = || printable(&entry.name.to_string_lossy());
+            if is_ours && !is_taken(environment, &function, &address())? {
+                addresses.push(address());
             }
             self.0.insert(entry, is_ours);
         }
         Ok((!self.0.is_empty()).then_some(addresses))
+    }
+}
+
+/// Another driver, such as vfio-pci, may have it. Ours must also have made an adapter of it.
+fn is_taken(environment: &Environment, function: &Path, address: &str) -> Result<bool, Failure> {
+    match environment.link_name(&function.join("driver")) {
+        Some(driver) if DRIVERS.contains(&driver.as_str()) => {
+            let adapters =
+                discovery::adapters(environment, &discovery::rdma_devices(environment)?, false);
+            // A trimmed tree does not say which card an adapter is.
+            let mut cards =
+                adapters.iter().map(|adapter| environment.link_name(&adapter.path.join("device")));
+            Ok(cards.any(|card| card.is_none_or(|card| card == address)))
+        }
+        driver => Ok(driver.is_some()),
     }
 }

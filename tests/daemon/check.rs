@@ -328,7 +328,7 @@ const REASON: &str = "Omni-Path FAILED: no Active port (hfi1_0 port 1: Down, Pol
 #[test]
 fn the_nhc_snippet_fails_on_status_2_only() {
     let script = format!(
-        "die() {{ printf '[%s]' \"$@\"; }}\n{}check_omnipath --expect-ports 1",
+        "cut() {{ echo 600; }}; die() {{ printf '[%s]' \"$@\"; }}\n{}check_omnipath --expect-ports 1",
         snippet("NHC")
     );
     let passed = || (String::new(), true);
@@ -342,7 +342,7 @@ fn the_nhc_snippet_fails_on_status_2_only() {
 #[test]
 fn the_slurm_snippet_drains_on_status_2_only() {
     let script = format!(
-        "scontrol() {{ printf '[%s]' \"$@\"; }}\n{}",
+        "cut() {{ echo 600; }}; scontrol() {{ printf '[%s]' \"$@\"; }}\n{}",
         snippet("Slurm")
     );
     let left_alone = || (String::new(), true);
@@ -354,4 +354,41 @@ fn the_slurm_snippet_drains_on_status_2_only() {
         for_each_status("sh", &script),
         [left_alone(), left_alone(), drained, left_alone()]
     );
+}
+
+#[test]
+fn neither_snippet_drains_a_node_that_has_just_booted() {
+    for (heading, call) in [("NHC", "check_omnipath"), ("Slurm", "")] {
+        let script = format!("cut() {{ echo 599; }}\n{}{call}", snippet(heading));
+        assert!(
+            for_each_status("bash", &script)
+                .iter()
+                .all(|it| *it == (String::new(), true))
+        );
+    }
+}
+
+#[test]
+fn a_call_that_was_meant_for_check_neither_passes_nor_drains() {
+    for call in [
+        &["--expect-ports", "1"][..],
+        &["--check"],
+        &["check", "-h", "1"],
+    ] {
+        let output = program().args(call).output().unwrap();
+        assert_eq!(output.status.code(), Some(3), "{call:?}");
+    }
+}
+
+#[test]
+fn a_card_whose_driver_brought_up_no_adapter_fails() {
+    let tree = Tree::of(SimulatedNode::with_adapters(2));
+    std::fs::remove_dir_all(tree.rdma("hfi1_1")).unwrap();
+    let output = program()
+        .args(["check", "--source=sysfs"])
+        .args(tree.flags())
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("0000:19:00.0"));
 }

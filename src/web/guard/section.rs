@@ -15,7 +15,9 @@ pub struct Section {
 
 impl Section {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = str::from_utf8(bytes).map_err(|_| "it is not text in UTF-8")?;
+        // The parser would take a NUL for the end, and drop any passwords after it.
+        let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        let text = text.ok_or("it is not text in UTF-8")?;
         let mut documents =
             YamlLoader::load_from_str(text.trim_start_matches('\u{feff}')).map_err(describe)?;
         documents.retain(|document| !is_empty(document));
