@@ -40,11 +40,7 @@ fn main() {
     let fleet = Fleet::start(options.nodes, pace);
     let monitor = Monitor::start(&fleet, pace);
     let faults = Vec::from_iter(LINK_FAULTS.iter().cycle().take(FAULTS));
-    let planted = if options.no_faults {
-        Vec::new()
-    } else {
-        fleet.plant(&faults)
-    };
+    let planted = if options.no_faults { Vec::new() } else { fleet.plant(&faults) };
     // Lesser symptoms, which must not alert or displace a fault on the worklist.
     for member in fleet.members.iter().skip(1).step_by(options.nodes / FAULTS) {
         member.simulator.change(|node| node.port().quality = 4);
@@ -59,51 +55,32 @@ fn main() {
             *slowest = slowest.max(seconds);
         }
     }
-    let (after, seconds) = (
-        monitor.prometheus.own_metrics(),
-        started.elapsed().as_secs_f64(),
-    );
+    let (after, seconds) = (monitor.prometheus.own_metrics(), started.elapsed().as_secs_f64());
     let now = |selector| after.value(selector).expect(selector);
     let rate = |selector| (now(selector) - before.value(selector).unwrap()) / seconds;
     let samples = rate(r#"prometheus_tsdb_head_samples_appended_total{type="float"}"#);
-    println!(
-        "{} nodes at pace {}, for {seconds:.0} s",
-        options.nodes, options.pace
-    );
+    println!("{} nodes at pace {}, for {seconds:.0} s", options.nodes, options.pace);
     println!("series           {}", now("prometheus_tsdb_head_series"));
     println!("samples a second {samples:.0}");
     println!("cores            {:.2}", rate("process_cpu_seconds_total"));
-    println!(
-        "resident GiB     {:.2}",
-        now("process_resident_memory_bytes") / f64::from(1 << 30)
-    );
+    println!("resident GiB     {:.2}", now("process_resident_memory_bytes") / f64::from(1 << 30));
     let answered = &monitor.prometheus.query("avg(avg_over_time(up[1d]))")[0];
     println!("scrapes answered {:.2}%", 100.0 * answered.value);
-    print_slowest(
-        "rule groups, at their slowest",
-        groups.into_iter().collect(),
-    );
+    print_slowest("rule groups, at their slowest", groups.into_iter().collect());
 
     let time = |query: support::shipped::PanelQuery| {
         let started = Instant::now();
         monitor.run(&query, &fleet.members[0].name);
         (query.title, started.elapsed().as_secs_f64())
     };
-    print_slowest(
-        "panel queries",
-        panel_queries().into_iter().map(time).collect(),
-    );
+    print_slowest("panel queries", panel_queries().into_iter().map(time).collect());
 
     monitor.assert_no_rule_failed();
     assert_eq!(monitor.ever_fired(), Monitor::expected(&planted));
     let worklist = monitor.worklist();
     let faulty: BTreeSet<_> = planted.iter().map(|(member, _)| &member.name).collect();
     assert_eq!(BTreeSet::from_iter(&worklist[..planted.len()]), faulty);
-    println!(
-        "exactly {} faults alerted, and top a worklist of {}",
-        planted.len(),
-        worklist.len()
-    );
+    println!("exactly {} faults alerted, and top a worklist of {}", planted.len(), worklist.len());
 }
 
 fn print_slowest(what: &str, mut timings: Vec<(String, f64)>) {

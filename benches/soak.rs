@@ -96,9 +96,7 @@ fn file_faults() {
             5 => _ = fs::rename(&places[1], &places[0]),
             _ => {}
         }
-        let value = daemon
-            .scrape()
-            .value(r#"port_receive_packets_total{device="hfi1_0"}"#);
+        let value = daemon.scrape().value(r#"port_receive_packets_total{device="hfi1_0"}"#);
         // It holds 0 only until the first fault.
         assert!(
             value.is_none_or(|value| value == 7.0 || value == 0.0 && scrape < WARM),

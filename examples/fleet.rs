@@ -28,9 +28,6 @@ fn main() -> std::io::Result<()> {
     for (member, fault) in fleet.plant(&Vec::from_iter(LINK_FAULTS.iter().chain(NODE_FAULTS))) {
         println!("{}: {}", member.name, fault.alert);
     }
-    println!(
-        "Prometheus is at http://{}. Press Enter to stop.",
-        monitor.prometheus.address
-    );
+    println!("Prometheus is at http://{}. Press Enter to stop.", monitor.prometheus.address);
     std::io::stdin().read_line(&mut String::new()).map(drop)
 }

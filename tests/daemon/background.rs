@@ -10,30 +10,19 @@ const I2C: &str = "umad0/Cable(Monitors)";
 
 #[tokio::test(start_paused = true)]
 async fn the_first_scrape_has_them_all() {
-    let scrape = Rig::healthy()
-        .scrape_within(std::time::Duration::from_secs(5))
-        .await;
+    let scrape = Rig::healthy().scrape_within(std::time::Duration::from_secs(5)).await;
     let expected = [
         ("cable_temperature_celsius", 38.5),
         (r#"cable_receive_power_watts{lane="2"}"#, 805e-6),
-        (
-            r#"cable_temperature_threshold_celsius{threshold="high_warning"}"#,
-            70.0,
-        ),
+        (r#"cable_temperature_threshold_celsius{threshold="high_warning"}"#, 70.0),
         (r#"vl_dedicated_buffer_bytes{vl="1"}"#, 224.0 * 64.0),
         (r#"vl_info{vl="2",service_levels="2"}"#, 1.0),
-        (
-            r#"device_info{silicon_revision="B1",pci_address="0000:18:00.0"}"#,
-            1.0,
-        ),
+        (r#"device_info{silicon_revision="B1",pci_address="0000:18:00.0"}"#, 1.0),
         ("device_temperature_celsius", 52.25),
         ("pcie_transfers_per_second", 8e9),
         ("ipoib_mtu_bytes", 65520.0),
         ("driverless_devices", 0.0),
-        (
-            r#"process_memlock_limit_bytes{process="slurmd"}"#,
-            f64::INFINITY,
-        ),
+        (r#"process_memlock_limit_bytes{process="slurmd"}"#, f64::INFINITY),
     ];
     for (selector, value) in expected {
         assert_eq!(scrape.value(selector), Some(value), "{selector}");
@@ -48,24 +37,13 @@ async fn changes_show_within_the_refresh_interval() {
         node.adapters[0].pcie_lanes = 8;
         node.driverless.push("0000:86:00.0".to_owned());
         node.slurmd_memlock = Some(Limit::Bytes(65536));
-        node.port()
-            .diagnostics
-            .extend([("DcCrcLn2", 7), ("TxWords", 10)]);
+        node.port().diagnostics.extend([("DcCrcLn2", 7), ("TxWords", 10)]);
     });
     let scrape = rig.scrape_after(60).await;
     assert_eq!(scrape.value("pcie_lanes"), Some(8.0));
-    assert_eq!(
-        scrape.label("driverless_device_info", "pci_address"),
-        Some("0000:86:00.0")
-    );
-    assert_eq!(
-        scrape.value(r#"process_memlock_limit_bytes{process="slurmd"}"#),
-        Some(65536.0)
-    );
-    assert_eq!(
-        scrape.value(r#"port_lane_crc_errors_total{lane="2"}"#),
-        Some(7.0)
-    );
+    assert_eq!(scrape.label("driverless_device_info", "pci_address"), Some("0000:86:00.0"));
+    assert_eq!(scrape.value(r#"process_memlock_limit_bytes{process="slurmd"}"#), Some(65536.0));
+    assert_eq!(scrape.value(r#"port_lane_crc_errors_total{lane="2"}"#), Some(7.0));
     assert_eq!(scrape.value("port_engine_transmit_bytes_total"), Some(40.0));
 }
 
@@ -99,24 +77,14 @@ async fn a_swapped_cable_shows_within_a_poll_and_copper_is_never_monitored() {
         port.cable = None;
     });
     let scrape = rig.scrape().await;
-    assert_eq!(
-        (scrape.value("cable_present"), scrape.value("cable_info")),
-        (Some(0.0), None)
-    );
-    assert_eq!(
-        scrape.value(r#"collector_success{collector="cable"}"#),
-        Some(1.0)
-    );
+    assert_eq!((scrape.value("cable_present"), scrape.value("cable_info")), (Some(0.0), None));
+    assert_eq!(scrape.value(r#"collector_success{collector="cable"}"#), Some(1.0));
 }
 
 #[tokio::test(start_paused = true)]
 async fn the_m_key_appears_nowhere() {
     let rig = Rig::new(node_where(|node| node.port().m_key = 0x1234_5678_9abc_def0));
-    let everything = format!(
-        "{:?} {0:x?} {}",
-        rig.snapshot().await,
-        rig.scrape().await.text
-    );
+    let everything = format!("{:?} {0:x?} {}", rig.snapshot().await, rig.scrape().await.text);
     assert!(everything.contains("operational_vls"));
     assert!(
         !everything.contains("123456789abcdef0")
@@ -131,16 +99,13 @@ fn an_ordinary_users_process_cannot_pass_for_slurmd() {
         ..SimulatedNode::default()
     });
     let limit = || {
-        let scrape = tree.serve(&[]).scrape_until("limits", |it| {
-            !it.select("process_memlock_limit_bytes").is_empty()
-        });
+        let scrape = tree
+            .serve(&[])
+            .scrape_until("limits", |it| !it.select("process_memlock_limit_bytes").is_empty());
         scrape.value(r#"process_memlock_limit_bytes{process="slurmd"}"#)
     };
     assert_eq!(limit(), Some(1.0));
-    std::fs::write(
-        tree.path("proc/1234/status"),
-        "Name:\tslurmd\nUid:\t1000\t1000\t1000\t1000\n",
-    )
-    .unwrap();
+    std::fs::write(tree.path("proc/1234/status"), "Name:\tslurmd\nUid:\t1000\t1000\t1000\t1000\n")
+        .unwrap();
     assert_eq!(limit(), None);
 }

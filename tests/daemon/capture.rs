@@ -21,16 +21,11 @@ fn environment(node: &SimulatedNode) -> Environment {
 }
 
 fn from(source: Source) -> Settings {
-    Settings {
-        source: Some(source),
-        ..Settings::default()
-    }
+    Settings { source: Some(source), ..Settings::default() }
 }
 
 async fn tar_of(node: &SimulatedNode) -> Vec<u8> {
-    capture::run(environment(node), Settings::default())
-        .await
-        .unwrap()
+    capture::run(environment(node), Settings::default()).await.unwrap()
 }
 
 #[tokio::test(start_paused = true)]
@@ -42,9 +37,7 @@ async fn a_capture_gives_the_values_of_its_node_through_each_source() {
         node.driverless.push("0000:86:00.0".to_owned());
     });
     for source in SOURCES {
-        let tar = capture::run(environment(&node), from(source))
-            .await
-            .unwrap();
+        let tar = capture::run(environment(&node), from(source)).await.unwrap();
         let original = Exposition::parse(&dump::run(environment(&node), from(source)).await);
         assert_same_values(&original, &Capture::unpack(&tar).scrape(source).await);
     }
@@ -62,30 +55,18 @@ async fn no_guid_serial_host_name_or_key_is_left() {
     let (first, second) = (&node.adapters[0], &node.adapters[1]);
     let numbers = [first.guid, second.guid, first.ports[0].neighbor_guid, M_KEY];
     assert_holds_none_of(&tar, numbers.into_iter().flat_map(spellings));
-    assert_holds_none_of(
-        &tar,
-        ["node042", "rack", "SIM0000", "de0000", "de0001"].map(Vec::from),
-    );
+    assert_holds_none_of(&tar, ["node042", "rack", "SIM0000", "de0000", "de0001"].map(Vec::from));
 
     // Both are cabled to one switch, and a port has the GUID of its adapter, as does this name.
     let scrape = Capture::unpack(&tar).scrape(Source::Mad).await;
     let neighbors = scrape.select("port_neighbor_info");
-    assert_eq!(
-        neighbors[0].labels["neighbor_guid"],
-        neighbors[1].labels["neighbor_guid"]
-    );
+    assert_eq!(neighbors[0].labels["neighbor_guid"], neighbors[1].labels["neighbor_guid"]);
     let cables = scrape.select("cable_info");
-    assert_ne!(
-        cables[0].labels["serial_number"],
-        cables[1].labels["serial_number"]
-    );
+    assert_ne!(cables[0].labels["serial_number"], cables[1].labels["serial_number"]);
     let renamed = &scrape.select("device_info")[1].labels;
     assert_eq!(renamed["device"], renamed["node_guid"].replace("0x", "opx"));
     let port = format!(r#"port_info{{device="{}"}}"#, renamed["device"]);
-    assert_eq!(
-        scrape.label(&port, "port_guid"),
-        Some(&*renamed["node_guid"])
-    );
+    assert_eq!(scrape.label(&port, "port_guid"), Some(&*renamed["node_guid"]));
 }
 
 #[tokio::test(start_paused = true)]
@@ -93,20 +74,13 @@ async fn what_could_not_be_read_or_understood_is_named_and_not_quoted() {
     let node = node_where(|node| {
         node.denies_umad = true;
         node.broken_files.insert("tempsense".to_owned(), Err(5));
-        node.broken_files
-            .insert("node_guid".to_owned(), Ok(b"0011-7501-01de-0000".into()));
+        node.broken_files.insert("node_guid".to_owned(), Ok(b"0011-7501-01de-0000".into()));
     });
     let tar = tar_of(&node).await;
     assert_holds_none_of(&tar, [b"01de".into()]);
     let summary = fs::read_to_string(Capture::unpack(&tar).path("capture.txt")).unwrap();
-    assert!(
-        summary.contains("replies/umad0/PortInfo: permission denied"),
-        "{summary}"
-    );
-    assert!(
-        summary.contains("hfi1_0/tempsense: Input/output error"),
-        "{summary}"
-    );
+    assert!(summary.contains("replies/umad0/PortInfo: permission denied"), "{summary}");
+    assert!(summary.contains("hfi1_0/tempsense: Input/output error"), "{summary}");
 }
 
 #[test]
@@ -114,38 +88,17 @@ fn the_program_leaves_out_other_processes_and_where_it_read() {
     let tree = Tree::of(SimulatedNode::with_adapters(1));
     fs::create_dir(tree.path("proc/77")).unwrap();
     fs::write(tree.path("proc/77/comm"), "secret-project\n").unwrap();
-    let output = program()
-        .arg("capture")
-        .args(tree.flags())
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
-    let place = tree
-        .path("")
-        .file_name()
-        .unwrap()
-        .as_encoded_bytes()
-        .to_vec();
+    let output = program().arg("capture").args(tree.flags()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    let place = tree.path("").file_name().unwrap().as_encoded_bytes().to_vec();
     assert_holds_none_of(&output.stdout, [b"secret-project".into(), place]);
 
     let capture = Capture::unpack(&output.stdout);
-    let paths = [
-        ("sysfs", "sys"),
-        ("procfs", "proc"),
-        ("dev", "dev"),
-        ("run", "run"),
-    ];
+    let paths = [("sysfs", "sys"), ("procfs", "proc"), ("dev", "dev"), ("run", "run")];
     let flags =
         paths.map(|(flag, below)| format!("--path.{flag}={}", capture.path(below).display()));
     let dump = |flags: &[String]| {
-        let output = program()
-            .args(["dump", "--source=sysfs"])
-            .args(flags)
-            .output()
-            .unwrap();
+        let output = program().args(["dump", "--source=sysfs"]).args(flags).output().unwrap();
         Exposition::parse(&String::from_utf8(output.stdout).unwrap())
     };
     assert_same_values(&dump(&tree.flags()), &dump(&flags));

@@ -22,16 +22,8 @@ fn names_and_labels_are_legal_and_unique() {
     let is_legal = |name: &str| name.chars().all(|it| it.is_ascii_lowercase() || it == '_');
     let mut names = BTreeSet::new();
     for family in catalogue::families() {
-        assert!(
-            is_legal(&family.name) && names.insert(&family.name),
-            "{}",
-            family.name
-        );
-        let labels: BTreeSet<_> = family
-            .labels
-            .iter()
-            .filter(|label| is_legal(label))
-            .collect();
+        assert!(is_legal(&family.name) && names.insert(&family.name), "{}", family.name);
+        let labels: BTreeSet<_> = family.labels.iter().filter(|label| is_legal(label)).collect();
         assert_eq!(labels.len(), family.labels.len(), "{}", family.name);
     }
 }
@@ -50,24 +42,14 @@ async fn a_default_node_stays_within_the_budget() {
 async fn a_node_without_adapters_says_so() {
     let scrape = Rig::new(SimulatedNode::default()).scrape().await;
     assert_eq!(scrape.value("devices"), Some(0.0));
-    assert!(
-        scrape
-            .select("collector_success")
-            .iter()
-            .all(|it| it.value == 1.0)
-    );
-    assert!(
-        !scrape.text.contains("omnipath_port_"),
-        "not even as an empty family"
-    );
+    assert!(scrape.select("collector_success").iter().all(|it| it.value == 1.0));
+    assert!(!scrape.text.contains("omnipath_port_"), "not even as an empty family");
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_collector_that_is_off_reads_and_shows_nothing() {
     let mut settings = Settings::default();
-    settings
-        .collectors
-        .retain(|&collector| collector != Collector::Cable);
+    settings.collectors.retain(|&collector| collector != Collector::Cable);
     let rig = Rig::with(SimulatedNode::with_adapters(1), settings);
     let scrape = rig.scrape().await;
     assert!(!scrape.text.contains("omnipath_cable") && !scrape.text.contains(r#""cable""#));
@@ -77,14 +59,9 @@ async fn a_collector_that_is_off_reads_and_shows_nothing() {
 
 #[tokio::test(start_paused = true)]
 async fn the_kept_half_of_an_exposition_follows_every_change() {
-    let settings = Settings {
-        collectors: Collector::VARIANTS.into(),
-        ..Settings::default()
-    };
-    let (rig, mut encoder) = (
-        Rig::with(SimulatedNode::demo(), settings),
-        metrics::Encoder::default(),
-    );
+    let settings = Settings { collectors: Collector::VARIANTS.into(), ..Settings::default() };
+    let (rig, mut encoder) =
+        (Rig::with(SimulatedNode::demo(), settings), metrics::Encoder::default());
     let changes: [fn(&mut SimulatedNode); 4] = [
         |_| {},
         |node| node.adapters[0].celsius = 60.0,
@@ -101,9 +78,6 @@ async fn the_kept_half_of_an_exposition_follows_every_change() {
             fresh.lines().chain(steady.lines()).collect::<BTreeSet<_>>(),
             whole.lines().collect()
         );
-        assert!(Arc::ptr_eq(
-            &steady,
-            &encoder.encode(rig.snapshot().await).1
-        ));
+        assert!(Arc::ptr_eq(&steady, &encoder.encode(rig.snapshot().await).1));
     }
 }

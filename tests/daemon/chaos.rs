@@ -38,17 +38,9 @@ pub enum Event {
 pub fn events() -> impl Strategy<Value = Event> {
     // Those on which the sources disagree come up more often.
     let tricky = CounterId::all().filter(|id| id.sources_disagree || id.needs_link);
-    let counter = select(
-        CounterId::all()
-            .chain(tricky.cycle().take(40))
-            .collect::<Vec<_>>(),
-    );
-    let faults = [
-        MadFault::Dropped,
-        MadFault::Status(1),
-        MadFault::Truncated,
-        MadFault::OtherTransaction,
-    ];
+    let counter = select(CounterId::all().chain(tricky.cycle().take(40)).collect::<Vec<_>>());
+    let faults =
+        [MadFault::Dropped, MadFault::Status(1), MadFault::Truncated, MadFault::OtherTransaction];
     prop_oneof![
         8 => (counter.clone(), select(&[2, 20, 300, 3 << 30][..])).prop_map(|(id, count)| Event::Count(id, count)),
         1 => (1..500_u64).prop_map(|half| Event::WaitOnNarrowLink(2 * half)),
@@ -74,20 +66,11 @@ pub struct World {
 
 impl World {
     pub fn new(denies_umad: bool, has_hw_counters: bool) -> Self {
-        let mut node = SimulatedNode {
-            denies_umad,
-            ..SimulatedNode::with_adapters(1)
-        };
+        let mut node = SimulatedNode { denies_umad, ..SimulatedNode::with_adapters(1) };
         node.adapters[0].has_hw_counters = has_hw_counters;
         let (simulator, run) = (Simulator::new(node), TempDir::new().unwrap());
         let rig = start(&simulator, &run);
-        Self {
-            simulator,
-            run,
-            rig,
-            happened: PerCounter::default(),
-            seen: HashMap::new(),
-        }
+        Self { simulator, run, rig, happened: PerCounter::default(), seen: HashMap::new() }
     }
 
     /// Applies the event, scrapes, and fails on any sample that is wrong.
@@ -95,9 +78,7 @@ impl World {
         match *event {
             Event::Restart => self.rig = start(&self.simulator, &self.run),
             Event::Pass(seconds) => pass(seconds).await,
-            _ => self
-                .simulator
-                .change(|node| apply(event, node, &mut self.happened)),
+            _ => self.simulator.change(|node| apply(event, node, &mut self.happened)),
         }
         let scrape = self.rig.scrape().await;
         let port = self.rig.port(|port| port.clone());
@@ -105,23 +86,13 @@ impl World {
             let name = format!("port_{}_total", id.name);
             let value = scrape.value(&name);
             let is_true = |value| {
-                views(&port, id)
-                    .iter()
-                    .any(|&count| id.in_base_unit(count) as f64 == value)
+                views(&port, id).iter().any(|&count| id.in_base_unit(count) as f64 == value)
             };
-            assert!(
-                value.is_none_or(is_true),
-                "{name} is {value:?}, not {}",
-                port.counts[id]
-            );
+            assert!(value.is_none_or(is_true), "{name} is {value:?}, not {}", port.counts[id]);
             self.judge(&scrape, &name, id);
             self.judge(&scrape, &format!("port_polled_{}_total", id.name), id);
         }
-        self.judge(
-            &scrape,
-            "port_link_down_events_total",
-            CounterId::LINK_DOWNED,
-        );
+        self.judge(&scrape, "port_link_down_events_total", CounterId::LINK_DOWNED);
     }
 
     fn judge(&mut self, scrape: &Exposition, name: &str, id: CounterId) {
@@ -129,28 +100,18 @@ impl World {
         for sample in scrape.select(name) {
             let series = format!("{name}{:?}", sample.labels.get("reason"));
             let (last, increase) = self.seen.entry(series).or_insert((sample.value, 0.0));
-            *increase += if sample.value < *last {
-                sample.value
-            } else {
-                sample.value - *last
-            };
+            *increase += if sample.value < *last { sample.value } else { sample.value - *last };
             *last = sample.value;
             total += *increase;
         }
         let happened = id.in_base_unit(self.happened[id]) as f64;
-        assert!(
-            total <= happened,
-            "{name} rose by {total}, but only {happened} happened"
-        );
+        assert!(total <= happened, "{name} rose by {total}, but only {happened} happened");
     }
 }
 
 fn start(simulator: &Simulator, run: &TempDir) -> Rig {
     let notes = Notes::in_directory(run.path().to_owned());
-    let environment = Environment {
-        notes,
-        ..Environment::new(Arc::new(simulator.clone()))
-    };
+    let environment = Environment { notes, ..Environment::new(Arc::new(simulator.clone())) };
     Rig::on(simulator, environment, Settings::default())
 }
 
@@ -192,9 +153,7 @@ fn apply(event: &Event, node: &mut SimulatedNode, happened: &mut PerCounter<u64>
         Event::Queries(fault) => (port.performance_fault, port.subnet_fault) = (fault, fault),
         Event::DenyUmad(denies) => node.denies_umad = denies,
         Event::BreakFile(id, Some(text)) => {
-            _ = node
-                .broken_files
-                .insert(id.registers[0].to_owned(), Ok(text.into()))
+            _ = node.broken_files.insert(id.registers[0].to_owned(), Ok(text.into()))
         }
         Event::BreakFile(_, None) => node.broken_files.clear(),
         Event::ReloadDriver => {

@@ -24,71 +24,36 @@ type Change = fn(&mut SimulatedNode);
 
 async fn verdict(simulator: &Simulator, source: Option<Source>, policy: &Policy) -> Verdict {
     let environment = Environment::new(Arc::new(simulator.clone()));
-    let verdict = check::run(
-        environment,
-        Settings {
-            source,
-            ..Settings::default()
-        },
-        policy,
-    )
-    .await;
+    let verdict = check::run(environment, Settings { source, ..Settings::default() }, policy).await;
     // The runtime waits for its threads.
     simulator.change(|node| node.hung.clear());
     verdict
 }
 
 async fn status(change: Change, policy: &Policy) -> Status {
-    verdict(&Simulator::new(node_where(change)), None, policy)
-        .await
-        .status
+    verdict(&Simulator::new(node_where(change)), None, policy).await.status
 }
 
 /// The exit status, and the one line that is all that it wrote.
 fn status_and_line(output: Output) -> (i32, String) {
     let stdout = String::from_utf8(output.stdout.clone()).unwrap();
-    assert!(
-        stdout.lines().count() == 1 && output.stderr.is_empty(),
-        "{output:?}"
-    );
-    (
-        output.status.code().unwrap(),
-        stdout.strip_suffix('\n').unwrap().to_owned(),
-    )
+    assert!(stdout.lines().count() == 1 && output.stderr.is_empty(), "{output:?}");
+    (output.status.code().unwrap(), stdout.strip_suffix('\n').unwrap().to_owned())
 }
 
 fn check(tree: &Tree, flags: &[&str]) -> (i32, String) {
-    status_and_line(
-        program()
-            .arg("check")
-            .args(tree.flags())
-            .args(flags)
-            .output()
-            .unwrap(),
-    )
+    status_and_line(program().arg("check").args(tree.flags()).args(flags).output().unwrap())
 }
 
 #[tokio::test(start_paused = true)]
 async fn any_finding_can_be_made_a_failure_or_ignored() {
     let cases: [(Kind, Status, Change); 7] = [
-        (Kind::LaneLost, Status::Warning, |node| {
-            node.port().receive_lanes = 3
-        }),
-        (Kind::LinkQualityBad, Status::Failed, |node| {
-            node.port().quality = 2
-        }),
-        (Kind::LinkQualityUnknown, Status::Unknown, |node| {
-            node.denies_umad = true
-        }),
-        (Kind::AdapterHot, Status::Ok, |node| {
-            node.adapters[0].celsius = 106.0
-        }),
-        (Kind::CableHot, Status::Ok, |node| {
-            node.port().cable.as_mut().unwrap().celsius = 71.0
-        }),
-        (Kind::LinkErrors, Status::Ok, |node| {
-            set(node.port(), "receive_errors", 9)
-        }),
+        (Kind::LaneLost, Status::Warning, |node| node.port().receive_lanes = 3),
+        (Kind::LinkQualityBad, Status::Failed, |node| node.port().quality = 2),
+        (Kind::LinkQualityUnknown, Status::Unknown, |node| node.denies_umad = true),
+        (Kind::AdapterHot, Status::Ok, |node| node.adapters[0].celsius = 106.0),
+        (Kind::CableHot, Status::Ok, |node| node.port().cable.as_mut().unwrap().celsius = 71.0),
+        (Kind::LinkErrors, Status::Ok, |node| set(node.port(), "receive_errors", 9)),
         (Kind::NodeDescription, Status::Ok, |node| {
             node.adapters[0].node_description = "localhost".into()
         }),
@@ -108,42 +73,24 @@ async fn what_goes_unread_is_unknown() {
     let cases: [Change; 4] = [
         |node| node.port().subnet_fault = Some(MadFault::Dropped),
         |node| node.port().performance_fault = Some(MadFault::Dropped),
-        |node| {
-            _ = node
-                .broken_files
-                .insert("current_link_width".to_owned(), Err(5))
-        },
+        |node| _ = node.broken_files.insert("current_link_width".to_owned(), Err(5)),
         |node| node.adapters[0].ports.clear(),
     ];
     for (index, change) in cases.into_iter().enumerate() {
-        assert_eq!(
-            status(change, &Policy::default()).await,
-            Status::Unknown,
-            "case {index}"
-        );
+        assert_eq!(status(change, &Policy::default()).await, Status::Unknown, "case {index}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn it_asks_for_the_port_and_never_for_the_cable() {
     for (source, denies_umad, status, queries) in [
-        (
-            None,
-            false,
-            Status::Ok,
-            &["umad0/PortInfo", "umad0/PortStatus"][..],
-        ),
+        (None, false, Status::Ok, &["umad0/PortInfo", "umad0/PortStatus"][..]),
         (None, true, Status::Unknown, &["opapmaquery"]),
         (Some(Source::Sysfs), false, Status::Ok, &[]),
     ] {
-        let simulator = Simulator::new(SimulatedNode {
-            denies_umad,
-            ..SimulatedNode::with_adapters(1)
-        });
-        assert_eq!(
-            verdict(&simulator, source, &Policy::default()).await.status,
-            status
-        );
+        let simulator =
+            Simulator::new(SimulatedNode { denies_umad, ..SimulatedNode::with_adapters(1) });
+        assert_eq!(verdict(&simulator, source, &Policy::default()).await.status, status);
         assert_eq!(
             simulator.change(|node| Vec::from_iter(node.queries.clone().into_keys())),
             queries
@@ -157,9 +104,7 @@ async fn a_hang_is_unknown_and_hides_no_failure_elsewhere() {
         let mut node = SimulatedNode::with_adapters(2);
         node.hung.push(hung.to_owned());
         node.adapters[1].ports[0].quality = second_quality;
-        verdict(&Simulator::new(node), None, &Policy::default())
-            .await
-            .status
+        verdict(&Simulator::new(node), None, &Policy::default()).await.status
     };
     let statuses = tokio::join!(
         run("umad0/Port", 3),
@@ -175,21 +120,11 @@ async fn a_hang_is_unknown_and_hides_no_failure_elsewhere() {
 #[tokio::test(start_paused = true)]
 async fn the_line_is_short_and_safe_between_single_quotes() {
     let mut node = SimulatedNode::with_adapters(8);
-    node.adapters
-        .iter_mut()
-        .for_each(|adapter| adapter.pcie_lanes = 8);
+    node.adapters.iter_mut().for_each(|adapter| adapter.pcie_lanes = 8);
     node.adapters[0].name = "a'b\x1b".to_owned();
-    let line = verdict(
-        &Simulator::new(node),
-        Some(Source::Sysfs),
-        &Policy::default(),
-    )
-    .await
-    .to_string();
-    assert!(
-        line.starts_with("Omni-Path WARNING: a\"b\u{fffd}: PCIe"),
-        "{line}"
-    );
+    let line =
+        verdict(&Simulator::new(node), Some(Source::Sysfs), &Policy::default()).await.to_string();
+    assert!(line.starts_with("Omni-Path WARNING: a\"b\u{fffd}: PCIe"), "{line}");
     assert!(line.ends_with("...") && line.len() < 256, "{line}");
 }
 
@@ -200,22 +135,14 @@ async fn of_two_ports_that_are_down_it_names_the_cabled_one() {
         node.adapters[0].ports[1].lid = 0;
         node.adapters[0].ports[1].go_down(36);
     }));
-    let line = verdict(&simulator, None, &Policy::default())
-        .await
-        .to_string();
-    assert_eq!(
-        line,
-        "Omni-Path FAILED: no Active port (hfi1_0 port 2: Down, Polling)"
-    );
+    let line = verdict(&simulator, None, &Policy::default()).await.to_string();
+    assert_eq!(line, "Omni-Path FAILED: no Active port (hfi1_0 port 2: Down, Polling)");
 }
 
 #[test]
 fn wrong_usage_is_unknown() {
     let tree = Tree::empty();
-    assert_eq!(
-        check(&tree, &[]),
-        (0, "Omni-Path OK: no adapter".to_owned())
-    );
+    assert_eq!(check(&tree, &[]), (0, "Omni-Path OK: no adapter".to_owned()));
     for flags in [
         &["--expect-port=1"][..],
         &["--expect-ports"],
@@ -226,31 +153,20 @@ fn wrong_usage_is_unknown() {
         &["2"],
     ] {
         let (status, line) = check(&tree, flags);
-        assert!(
-            status == 3 && line.starts_with("Omni-Path UNKNOWN: "),
-            "{flags:?}: {line}"
-        );
+        assert!(status == 3 && line.starts_with("Omni-Path UNKNOWN: "), "{flags:?}: {line}");
     }
     let before_the_command = program().args(["--sauce=mad", "check"]).output().unwrap();
     assert_eq!(status_and_line(before_the_command).0, 3);
-    let in_a_variable = program()
-        .arg("check")
-        .env("OMNIPATH_EXPORTER_SOURCE", "x")
-        .output()
-        .unwrap();
+    let in_a_variable =
+        program().arg("check").env("OMNIPATH_EXPORTER_SOURCE", "x").output().unwrap();
     assert_eq!(status_and_line(in_a_variable).0, 3);
-    assert_eq!(
-        program().arg("chek").output().unwrap().status.code(),
-        Some(3)
-    );
+    assert_eq!(program().arg("chek").output().unwrap().status.code(), Some(3));
 }
 
 #[test]
 fn a_reader_that_freezes_or_dies_is_unknown() {
-    for (signal, why) in [
-        ("STOP", "did not finish within 4s"),
-        ("KILL", "ended without an answer"),
-    ] {
+    for (signal, why) in [("STOP", "did not finish within 4s"), ("KILL", "ended without an answer")]
+    {
         let tree = Tree::of(SimulatedNode::with_adapters(1));
         tree.set_tool(&format!("kill -{signal} $PPID"));
         let (status, line) = check(&tree, &["--source=opapmaquery"]);
@@ -282,13 +198,7 @@ fn the_manual_explains_every_finding() {
 /// The first block of code under a heading of the manual.
 fn snippet(heading: &str) -> &'static str {
     let (_, section) = MANUAL.split_once(&format!("# {heading}\n")).unwrap();
-    section
-        .split("```")
-        .nth(1)
-        .unwrap()
-        .split_once('\n')
-        .unwrap()
-        .1
+    section.split("```").nth(1).unwrap().split_once('\n').unwrap().1
 }
 
 /// Runs a script on a node of each status, and gives what it printed and how it ended.
@@ -301,10 +211,7 @@ fn for_each_status(shell: &str, script: &str) -> [(String, bool); 4] {
     ];
     nodes.map(|(source, change)| {
         let tree = Tree::of(node_where(change));
-        let programs = Path::new(program().get_program())
-            .parent()
-            .unwrap()
-            .to_owned();
+        let programs = Path::new(program().get_program()).parent().unwrap().to_owned();
         let output = Command::new(shell)
             .args(["-c", script])
             .env("PATH", format!("{}:/usr/bin:/bin", programs.display()))
@@ -316,10 +223,7 @@ fn for_each_status(shell: &str, script: &str) -> [(String, bool); 4] {
             .output()
             .unwrap();
         assert!(output.stderr.is_empty(), "{output:?}");
-        (
-            String::from_utf8(output.stdout).unwrap(),
-            output.status.success(),
-        )
+        (String::from_utf8(output.stdout).unwrap(), output.status.success())
     })
 }
 
@@ -333,10 +237,7 @@ fn the_nhc_snippet_fails_on_status_2_only() {
     );
     let passed = || (String::new(), true);
     let died = (format!("[1][{REASON}]"), false);
-    assert_eq!(
-        for_each_status("bash", &script),
-        [passed(), passed(), died, passed()]
-    );
+    assert_eq!(for_each_status("bash", &script), [passed(), passed(), died, passed()]);
 }
 
 #[test]
@@ -346,35 +247,21 @@ fn the_slurm_snippet_drains_on_status_2_only() {
         snippet("Slurm")
     );
     let left_alone = || (String::new(), true);
-    let drained = (
-        format!("[update][NodeName=node042][State=DRAIN][Reason={REASON}]"),
-        true,
-    );
-    assert_eq!(
-        for_each_status("sh", &script),
-        [left_alone(), left_alone(), drained, left_alone()]
-    );
+    let drained = (format!("[update][NodeName=node042][State=DRAIN][Reason={REASON}]"), true);
+    assert_eq!(for_each_status("sh", &script), [left_alone(), left_alone(), drained, left_alone()]);
 }
 
 #[test]
 fn neither_snippet_drains_a_node_that_has_just_booted() {
     for (heading, call) in [("NHC", "check_omnipath"), ("Slurm", "")] {
         let script = format!("cut() {{ echo 599; }}\n{}{call}", snippet(heading));
-        assert!(
-            for_each_status("bash", &script)
-                .iter()
-                .all(|it| *it == (String::new(), true))
-        );
+        assert!(for_each_status("bash", &script).iter().all(|it| *it == (String::new(), true)));
     }
 }
 
 #[test]
 fn a_call_that_was_meant_for_check_neither_passes_nor_drains() {
-    for call in [
-        &["--expect-ports", "1"][..],
-        &["--check"],
-        &["check", "-h", "1"],
-    ] {
+    for call in [&["--expect-ports", "1"][..], &["--check"], &["check", "-h", "1"]] {
         let output = program().args(call).output().unwrap();
         assert_eq!(output.status.code(), Some(3), "{call:?}");
     }
@@ -384,11 +271,7 @@ fn a_call_that_was_meant_for_check_neither_passes_nor_drains() {
 fn a_card_whose_driver_brought_up_no_adapter_fails() {
     let tree = Tree::of(SimulatedNode::with_adapters(2));
     std::fs::remove_dir_all(tree.rdma("hfi1_1")).unwrap();
-    let output = program()
-        .args(["check", "--source=sysfs"])
-        .args(tree.flags())
-        .output()
-        .unwrap();
+    let output = program().args(["check", "--source=sysfs"]).args(tree.flags()).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stdout).contains("0000:19:00.0"));
 }

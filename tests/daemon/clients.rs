@@ -27,12 +27,8 @@ fn a_scrape_gets_through_more_idle_slow_and_deaf_clients_than_we_allow() {
     let daemon = Daemon::demo(&[]);
     let deaf = "GET / HTTP/1.1\r\nHost: x\r\n\r\n".repeat(50);
     let kinds = ["", "GET /metrics HTTP/1.1\r\nX-Slow: ", &deaf];
-    let clients: Vec<_> = kinds
-        .iter()
-        .cycle()
-        .take(600)
-        .map(|text| connect(&daemon, text.as_bytes()))
-        .collect();
+    let clients: Vec<_> =
+        kinds.iter().cycle().take(600).map(|text| connect(&daemon, text.as_bytes())).collect();
     let scrape = daemon.scrape();
     assert_eq!(scrape.value("port_link_quality"), Some(5.0));
     assert!(scrape.value("process_open_fds") < Some(300.0));
@@ -86,10 +82,7 @@ fn the_timeout_that_prometheus_names_is_the_deadline() {
     let request = "GET /metrics HTTP/1.0\r\nX-Prometheus-Scrape-Timeout-Seconds: 0.5\r\n\r\n";
     let response = std::io::read_to_string(connect(&daemon, request.as_bytes())).unwrap();
     let scrape = crate::support::Exposition::parse(response.split_once("\r\n\r\n").unwrap().1);
-    assert_eq!(
-        scrape.label("port_source_unavailable_info", "reason"),
-        Some("timeout")
-    );
+    assert_eq!(scrape.label("port_source_unavailable_info", "reason"), Some("timeout"));
     // Left to itself, the tool would have had 3 s.
     assert!(scrape.value(r#"collector_duration_seconds{collector="counters"}"#) < Some(1.0));
 }

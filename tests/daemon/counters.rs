@@ -28,12 +28,7 @@ async fn every_source_gives_every_counter_with_8_bytes_a_flit() {
             let scale = if id.name.ends_with("bytes") { 8 } else { 1 };
             let port = scrape.value(&format!("port_{}_total", id.name));
             let vl = scrape.value(&format!(r#"vl_{}_total{{vl="15"}}"#, id.name));
-            assert_eq!(
-                port,
-                Some(f64::from(2 * index * scale)),
-                "{source} {}",
-                id.name
-            );
+            assert_eq!(port, Some(f64::from(2 * index * scale)), "{source} {}", id.name);
             assert_eq!(
                 vl,
                 id.per_vl.map(|_| f64::from((1600 + 2 * index) * scale)),
@@ -41,10 +36,7 @@ async fn every_source_gives_every_counter_with_8_bytes_a_flit() {
                 id.name
             );
         }
-        assert_eq!(
-            scrape.value("port_link_quality"),
-            (source != Source::Sysfs).then_some(5.0)
-        );
+        assert_eq!(scrape.value("port_link_quality"), (source != Source::Sysfs).then_some(5.0));
     }
 }
 
@@ -80,24 +72,16 @@ async fn the_largest_counts_neither_overflow_nor_pass_for_values() {
         );
         let scrape = rig.scrape().await;
         assert_eq!(scrape.value("port_transmit_bytes_total"), None);
-        assert_eq!(
-            scrape.value("port_receive_bytes_total"),
-            Some(2_f64.powi(67))
-        );
+        assert_eq!(scrape.value("port_receive_bytes_total"), Some(2_f64.powi(67)));
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_counter_at_its_cap_is_flagged() {
-    let rig = Rig::new(node_where(|node| {
-        set(node.port(), "uncorrectable_errors", 300)
-    }));
+    let rig = Rig::new(node_where(|node| set(node.port(), "uncorrectable_errors", 300)));
     let scrape = rig.scrape().await;
     assert_eq!(scrape.value("port_uncorrectable_errors_total"), Some(255.0));
-    assert_eq!(
-        scrape.label("port_counter_saturated", "counter"),
-        Some("uncorrectable_errors")
-    );
+    assert_eq!(scrape.label("port_counter_saturated", "counter"), Some("uncorrectable_errors"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -114,10 +98,7 @@ async fn without_hw_counters_only_the_standard_files_that_the_driver_fills_count
     let scrape = rig.scrape().await;
     assert_eq!(scrape.value("port_transmit_bytes_total"), Some(8000.0));
     assert_eq!(scrape.value("port_transmit_wait_flits_total"), None);
-    assert_eq!(
-        scrape.value("port_local_link_integrity_errors_total"),
-        Some(15.0)
-    );
+    assert_eq!(scrape.value("port_local_link_integrity_errors_total"), Some(15.0));
     assert_eq!(
         scrape.label("port_counter_saturated", "counter"),
         Some("local_link_integrity_errors")
@@ -135,16 +116,8 @@ async fn the_zeros_of_a_training_link_are_never_published() {
             port.physical_state = PhysicalState::TRAINING;
         });
         let scrape = rig.scrape().await;
-        for name in [
-            "local_link_integrity_errors",
-            "link_error_recoveries",
-            "crc_errors",
-        ] {
-            assert_eq!(
-                scrape.value(&format!("port_{name}_total")),
-                None,
-                "{source} {name}"
-            );
+        for name in ["local_link_integrity_errors", "link_error_recoveries", "crc_errors"] {
+            assert_eq!(scrape.value(&format!("port_{name}_total")), None, "{source} {name}");
         }
         assert!(scrape.value("port_receive_errors_total").is_some());
     }
@@ -162,15 +135,8 @@ async fn a_cn5000_shows_both_ports_and_nothing_in_an_unconfirmed_unit() {
         );
         let scrape = rig.scrape().await;
         assert_eq!(scrape.value(r#"port_state{port="1"}"#), Some(1.0));
-        assert_eq!(
-            scrape.value(r#"port_receive_packets_total{port="2"}"#),
-            Some(8.0),
-            "{source}"
-        );
-        assert_eq!(
-            scrape.value(r#"port_receive_packets_total{port="1"}"#),
-            Some(0.0)
-        );
+        assert_eq!(scrape.value(r#"port_receive_packets_total{port="2"}"#), Some(8.0), "{source}");
+        assert_eq!(scrape.value(r#"port_receive_packets_total{port="1"}"#), Some(0.0));
         assert_eq!(scrape.value("device_temperature_celsius"), Some(52.25));
         for name in [
             "port_transmit_bytes",
@@ -178,18 +144,12 @@ async fn a_cn5000_shows_both_ports_and_nothing_in_an_unconfirmed_unit() {
             "port_transmit_wait_flits",
             "port_crc_errors",
         ] {
-            assert!(
-                scrape.select(&format!("{name}_total")).is_empty(),
-                "{source} {name}"
-            );
+            assert!(scrape.select(&format!("{name}_total")).is_empty(), "{source} {name}");
         }
         let capacity = scrape.value(r#"port_capacity_bytes_per_second{port="2"}"#);
         assert_eq!(capacity, (source == Source::Mad).then_some(50e9));
         assert!(
-            scrape
-                .select("collector_success")
-                .iter()
-                .all(|it| it.value == 1.0),
+            scrape.select("collector_success").iter().all(|it| it.value == 1.0),
             "{}",
             scrape.text
         );
@@ -203,26 +163,21 @@ async fn a_cn5000_whose_standard_files_fail_keeps_its_other_counters() {
         node_where(|node| {
             node.adapters[0] = SimulatedAdapter::cn5000(0);
             let files = CounterId::all().filter_map(|id| id.standard_file);
-            node.broken_files = files
-                .map(|(file, _)| (format!("counters/{file}"), Err(22)))
-                .collect();
+            node.broken_files =
+                files.map(|(file, _)| (format!("counters/{file}"), Err(22))).collect();
         }),
     );
     let scrape = rig.scrape().await;
     assert!(scrape.select("port_receive_packets_total").is_empty());
     assert_eq!(scrape.select("port_link_downed_total").len(), 2);
-    assert_eq!(
-        scrape.value(r#"port_engine_receive_bytes_total{port="2"}"#),
-        Some(0.0)
-    );
+    assert_eq!(scrape.value(r#"port_engine_receive_bytes_total{port="2"}"#), Some(0.0));
 }
 
 #[tokio::test(start_paused = true)]
 async fn scrapes_close_together_share_a_reading_and_later_ones_do_not() {
-    for (source, query, window) in [
-        (Source::Mad, "umad0/PortStatus", 100),
-        (Source::Opapmaquery, "opapmaquery", 1000),
-    ] {
+    for (source, query, window) in
+        [(Source::Mad, "umad0/PortStatus", 100), (Source::Opapmaquery, "opapmaquery", 1000)]
+    {
         let rig = Rig::reading(source, SimulatedNode::with_adapters(1));
         rig.scrape().await;
         let before = rig.queries(query);
@@ -239,13 +194,9 @@ async fn scrapes_close_together_share_a_reading_and_later_ones_do_not() {
 
 #[tokio::test(start_paused = true)]
 async fn recoveries_that_the_driver_has_given_up_on_are_flagged_and_absent() {
-    let rig = Rig::new(node_where(|node| {
-        set(node.port(), "link_error_recoveries", u32::MAX.into())
-    }));
+    let rig =
+        Rig::new(node_where(|node| set(node.port(), "link_error_recoveries", u32::MAX.into())));
     let scrape = rig.scrape().await;
     assert_eq!(scrape.value("port_link_error_recoveries_total"), None);
-    assert_eq!(
-        scrape.label("port_counter_saturated", "counter"),
-        Some("link_error_recoveries")
-    );
+    assert_eq!(scrape.label("port_counter_saturated", "counter"), Some("link_error_recoveries"));
 }

@@ -6,17 +6,13 @@ use omnipath_exporter::decode::{opapmaquery, port_info, port_status, printable, 
 use omnipath_exporter::model::{CableKind, Cage, CounterId, Counters, Guid, Reason, VlSet};
 
 pub const REPORT: &str = include_str!("recorded/opapmaquery.txt");
-const PORT_STATUS: Query = Query::PortStatus {
-    port: 1,
-    vls: VlSet(0x8007),
-};
+const PORT_STATUS: Query = Query::PortStatus { port: 1, vls: VlSet(0x8007) };
 
 /// Checks that our request is the vendor's, and gives the data of the reply.
 pub fn recorded(name: &str, query: Query) -> Vec<u8> {
     let mut lines = include_str!("recorded/datagrams.txt").lines();
-    let (sent, reply) = lines
-        .find_map(|line| line.strip_prefix(name)?.trim().split_once(' '))
-        .unwrap();
+    let (sent, reply) =
+        lines.find_map(|line| line.strip_prefix(name)?.trim().split_once(' ')).unwrap();
     let bytes = |hex: &str| -> Vec<u8> {
         (0..hex.len())
             .step_by(2)
@@ -25,15 +21,8 @@ pub fn recorded(name: &str, query: Query) -> Vec<u8> {
     };
     let (mut sent, reply) = (bytes(sent), bytes(reply));
     let transaction = u32::from_be_bytes(sent[12..16].try_into().unwrap());
-    let request = Request {
-        query,
-        route: Route {
-            lid: 0,
-            service_level: 0,
-            p_key_index: 0,
-        },
-        transaction,
-    };
+    let request =
+        Request { query, route: Route { lid: 0, service_level: 0, p_key_index: 0 }, transaction };
 
     // The kernel overwrites the upper half of the transaction, and the driver ignores the port
     // number in a modifier. The vendor also pads its requests with zeros.
@@ -56,10 +45,7 @@ fn port_status_holds_what_opapmaquery_prints() {
     assert!(CounterId::all().all(|id| decoded.port[id].is_some_and(|count| count > 0)));
     assert_eq!(count(&decoded, "transmit_bytes"), Some(58_000_000_406));
     assert_eq!(count(&decoded, "link_error_recoveries"), Some(127));
-    assert_eq!(
-        decoded.vl(15).unwrap()[CounterId::named("transmit_discards")],
-        Some(23)
-    );
+    assert_eq!(decoded.vl(15).unwrap()[CounterId::named("transmit_discards")], Some(23));
     assert_eq!(decoded.link_quality, Some(5));
 }
 
@@ -67,87 +53,40 @@ fn port_status_holds_what_opapmaquery_prints() {
 fn a_short_port_status_or_another_ports_is_refused() {
     let data = recorded("PortStatus", PORT_STATUS);
     assert_eq!(
-        port_status::decode(&data[..data.len() - 1], 1)
-            .unwrap_err()
-            .reason,
+        port_status::decode(&data[..data.len() - 1], 1).unwrap_err().reason,
         Reason::Malformed
     );
-    assert_eq!(
-        port_status::decode(&data, 2).unwrap_err().reason,
-        Reason::Malformed
-    );
+    assert_eq!(port_status::decode(&data, 2).unwrap_err().reason, Reason::Malformed);
 }
 
 #[test]
 fn port_info_holds_what_opainfo_prints() {
     let info = port_info::decode(&recorded("PortInfo", Query::PortInfo)).unwrap();
+    assert_eq!((info.lid.0, info.sm_lid.0, info.subnet_prefix.0), (0x2a, 1, 0xfe80 << 48));
     assert_eq!(
-        (info.lid.0, info.sm_lid.0, info.subnet_prefix.0),
-        (0x2a, 1, 0xfe80 << 48)
-    );
-    assert_eq!(
-        [
-            info.enabled_lanes,
-            info.trained_lanes,
-            info.transmit_lanes,
-            info.receive_lanes
-        ],
+        [info.enabled_lanes, info.trained_lanes, info.transmit_lanes, info.receive_lanes],
         [Some(4); 4]
     );
     assert_eq!(info.capacity(), Some(12_500_000_000));
-    assert_eq!(
-        info.neighbor.map(|it| (it.guid, it.port)),
-        Some((Guid(0x0011_7501_020c_4d5e), 17))
-    );
+    assert_eq!(info.neighbor.map(|it| (it.guid, it.port)), Some((Guid(0x0011_7501_020c_4d5e), 17)));
     assert_eq!(info.buffer_unit_bytes, 64);
 }
 
 #[test]
 fn cable_memory_holds_what_opasmaquery_prints() {
     let mut memory = Memory::default();
-    for block in [
-        CableBlock::Monitors,
-        CableBlock::Product,
-        CableBlock::Serial,
-    ] {
-        memory
-            .insert(block, &recorded(&format!("{block:?}"), Query::Cable(block)))
-            .unwrap();
+    for block in [CableBlock::Monitors, CableBlock::Product, CableBlock::Serial] {
+        memory.insert(block, &recorded(&format!("{block:?}"), Query::Cable(block))).unwrap();
     }
-    let Cage::Holds(cable) = memory.cage() else {
-        panic!("no cable")
-    };
-    let texts = [
-        &cable.vendor,
-        &cable.part_number,
-        &cable.revision,
-        &cable.serial_number,
-    ];
-    assert_eq!(
-        texts,
-        ["LAB OPTICS INC", "LAB-AOC-100G", "A1", "SIMO004200"]
-    );
-    assert_eq!(
-        (cable.kind, cable.length_meters),
-        (CableKind::ActiveOptical, Some(10))
-    );
+    let Cage::Holds(cable) = memory.cage() else { panic!("no cable") };
+    let texts = [&cable.vendor, &cable.part_number, &cable.revision, &cable.serial_number];
+    assert_eq!(texts, ["LAB OPTICS INC", "LAB-AOC-100G", "A1", "SIMO004200"]);
+    assert_eq!((cable.kind, cable.length_meters), (CableKind::ActiveOptical, Some(10)));
     let monitors = memory.monitors(&cable);
-    assert_eq!(
-        (monitors.temperature.value, monitors.supply.value),
-        (Some(41.5), Some(3.29))
-    );
-    assert_eq!(
-        monitors.receive_power.value,
-        Some([810e-6, 820e-6, 830e-6, 840e-6])
-    );
-    assert_eq!(
-        monitors.transmit_bias.value,
-        Some([7.1e-3, 7.2e-3, 7.3e-3, 7.4e-3])
-    );
-    assert_eq!(
-        monitors.temperature.thresholds, None,
-        "that block was not read"
-    );
+    assert_eq!((monitors.temperature.value, monitors.supply.value), (Some(41.5), Some(3.29)));
+    assert_eq!(monitors.receive_power.value, Some([810e-6, 820e-6, 830e-6, 840e-6]));
+    assert_eq!(monitors.transmit_bias.value, Some([7.1e-3, 7.2e-3, 7.3e-3, 7.4e-3]));
+    assert_eq!(monitors.temperature.thresholds, None, "that block was not read");
 }
 
 #[test]
@@ -174,10 +113,7 @@ fn a_report_cut_anywhere_gives_no_wrong_value() {
     let whole = opapmaquery::parse(REPORT, 1).unwrap();
     for part in (0..REPORT.len()).filter_map(|length| opapmaquery::parse(&REPORT[..length], 1).ok())
     {
-        let blocks = part
-            .vls
-            .iter()
-            .map(|(vl, counts)| (counts, whole.vl(*vl).unwrap()));
+        let blocks = part.vls.iter().map(|(vl, counts)| (counts, whole.vl(*vl).unwrap()));
         for (partial, complete) in blocks.chain([(&part.port, &whole.port)]) {
             assert!(
                 CounterId::all().all(|id| partial[id].is_none() || partial[id] == complete[id])
@@ -197,17 +133,11 @@ fn a_missing_line_is_unknown_and_a_missing_vl_heading_is_refused() {
     };
     let counters = opapmaquery::parse(&without("Rcv Errors"), 1).unwrap();
     assert_eq!(
-        (
-            count(&counters, "receive_errors"),
-            count(&counters, "link_downed")
-        ),
+        (count(&counters, "receive_errors"), count(&counters, "link_downed")),
         (None, Some(131))
     );
     for vl in ["0", "1", "15"] {
-        assert!(
-            opapmaquery::parse(&without(&format!("VL Number    {vl}")), 1).is_err(),
-            "VL{vl}"
-        );
+        assert!(opapmaquery::parse(&without(&format!("VL Number    {vl}")), 1).is_err(), "VL{vl}");
     }
 }
 
@@ -216,26 +146,13 @@ fn sysfs_formats_of_old_and_new_kernels_are_understood() {
     assert_eq!(sysfs::physical_state("9: <unknown>").unwrap().0, 9);
     assert_eq!(sysfs::physical_state("255: <unknown>"), None);
     assert_eq!(sysfs::rate("2.5 Gb/sec (1X SDR)"), Some(312_500_000));
-    assert_eq!(
-        sysfs::pcie_speed("8 GT/s"),
-        sysfs::pcie_speed("8.0 GT/s PCIe")
-    );
+    assert_eq!(sysfs::pcie_speed("8 GT/s"), sysfs::pcie_speed("8.0 GT/s PCIe"));
     assert_eq!(sysfs::pcie_speed("Unknown speed"), Some(None));
-    assert_eq!(
-        sysfs::aer_total("Receiver Error 3\nTOTAL_ERR_COR 4"),
-        Some(4)
-    );
+    assert_eq!(sysfs::aer_total("Receiver Error 3\nTOTAL_ERR_COR 4"), Some(4));
     assert_eq!(sysfs::gid(&["0000"; 8].join(":")), Some(None));
+    assert_eq!(sysfs::temperature("41.25 0.00 105.00 110.00 0 2 4").unwrap().critical, Some(110.0));
     assert_eq!(
-        sysfs::temperature("41.25 0.00 105.00 110.00 0 2 4")
-            .unwrap()
-            .critical,
-        Some(110.0)
-    );
-    assert_eq!(
-        sysfs::temperature("ASIC -4.125\nQSFP1 none\nQSFP2 38.000")
-            .unwrap()
-            .current,
+        sysfs::temperature("ASIC -4.125\nQSFP1 none\nQSFP2 38.000").unwrap().current,
         -4.125
     );
     assert_eq!(sysfs::temperature("NaN 0 0 0"), None);
@@ -243,8 +160,5 @@ fn sysfs_formats_of_old_and_new_kernels_are_understood() {
 
 #[test]
 fn text_from_a_device_cannot_steer_a_terminal() {
-    assert_eq!(
-        printable(" a\x1b[2J\n\u{9b}\u{202e}b \0rest"),
-        "a\u{fffd}[2J \u{fffd}\u{fffd}b"
-    );
+    assert_eq!(printable(" a\x1b[2J\n\u{9b}\u{202e}b \0rest"), "a\u{fffd}[2J \u{fffd}\u{fffd}b");
 }

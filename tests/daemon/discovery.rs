@@ -11,11 +11,7 @@ use crate::program::Tree;
 use crate::support::Exposition;
 
 fn devices(scrape: &Exposition) -> Vec<&str> {
-    scrape
-        .select("port_state")
-        .iter()
-        .map(|it| it.labels["device"].as_str())
-        .collect()
+    scrape.select("port_state").iter().map(|it| it.labels["device"].as_str()).collect()
 }
 
 /// Tells whether the directory, or a file in it, has been opened.
@@ -36,11 +32,8 @@ fn add_device(tree: &Tree, name: &str, driver: Option<&str>, pci_id: Option<(&st
     }
     if let Some(driver) = driver {
         fs::create_dir_all(tree.rdma(&format!("{name}/device"))).unwrap();
-        symlink(
-            format!("../drivers/{driver}"),
-            tree.rdma(&format!("{name}/device/driver")),
-        )
-        .unwrap();
+        symlink(format!("../drivers/{driver}"), tree.rdma(&format!("{name}/device/driver")))
+            .unwrap();
     }
 }
 
@@ -48,27 +41,14 @@ fn add_device(tree: &Tree, name: &str, driver: Option<&str>, pci_id: Option<(&st
 fn adapters_are_known_by_driver_or_pci_id_and_by_name_only_in_a_trimmed_tree() {
     let tree = Tree::empty();
     add_device(&tree, "by_driver", Some("hfi2"), None);
-    add_device(
-        &tree,
-        "by_id",
-        Some("other"),
-        Some(("0x8086\n", "0x24f1\n")),
-    );
+    add_device(&tree, "by_id", Some("other"), Some(("0x8086\n", "0x24f1\n")));
     add_device(&tree, "hfi1_0", None, None);
-    add_device(
-        &tree,
-        "hfi1_1",
-        Some("mlx5_core"),
-        Some(("0x15b3\n", "0x1017\n")),
-    );
+    add_device(&tree, "hfi1_1", Some("mlx5_core"), Some(("0x15b3\n", "0x1017\n")));
     add_device(&tree, "mlx4_0", None, None);
     let scrape = tree.serve(&[]).scrape();
     assert_eq!(devices(&scrape), ["by_driver", "by_id", "hfi1_0"]);
     assert_eq!(scrape.value("devices"), Some(3.0));
-    assert_eq!(
-        scrape.value(r#"port_receive_bytes_total{device="hfi1_0"}"#),
-        Some(8000.0)
-    );
+    assert_eq!(scrape.value(r#"port_receive_bytes_total{device="hfi1_0"}"#), Some(8000.0));
 }
 
 #[test]
@@ -81,12 +61,7 @@ fn foreign_devices_are_not_read_and_broken_ones_do_no_harm() {
 
     let scrape = tree.serve(&[]).scrape();
     assert_eq!(devices(&scrape), ["hfi1_0"]);
-    assert!(
-        scrape
-            .select("collector_success")
-            .iter()
-            .all(|it| it.value == 1.0)
-    );
+    assert!(scrape.select("collector_success").iter().all(|it| it.value == 1.0));
     assert!(!was_opened());
 }
 
@@ -104,9 +79,7 @@ fn adapters_that_come_are_renamed_and_go_are_followed() {
     daemon.scrape_until("its new name", |scrape| devices(scrape) == ["opap134s0"]);
     fs::remove_dir_all(tree.rdma("opap134s0")).unwrap();
     daemon.wait_for("devices", 0.0);
-    daemon.scrape_until("its files to close", |_| {
-        daemon.process().fd_count().unwrap() <= baseline
-    });
+    daemon.scrape_until("its files to close", |_| daemon.process().fd_count().unwrap() <= baseline);
 }
 
 #[test]
@@ -119,10 +92,7 @@ fn a_containers_reduced_sysfs_leaves_the_adapters_hw_counters_unopened() {
     let daemon = tree.serve(&[]);
     let scrape = daemon.wait_for("device_contexts", 48.0);
     assert_eq!(
-        (
-            scrape.value("port_state"),
-            scrape.value("port_receive_bytes_total")
-        ),
+        (scrape.value("port_state"), scrape.value("port_receive_bytes_total")),
         (Some(4.0), None)
     );
     daemon.wait_for_log("no counters");

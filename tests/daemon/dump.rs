@@ -12,43 +12,26 @@ use crate::support::Exposition;
 
 fn dump(tree: &Tree, flags: &[&str]) -> Output {
     let mut command = program();
-    command
-        .arg("dump")
-        .args(tree.flags())
-        .args(flags)
-        .current_dir(tree.path(""));
+    command.arg("dump").args(tree.flags()).args(flags).current_dir(tree.path(""));
     command.output().unwrap()
 }
 
 fn names(scrape: &Exposition) -> BTreeSet<&str> {
-    scrape
-        .samples
-        .iter()
-        .map(|sample| sample.name.as_str())
-        .collect()
+    scrape.samples.iter().map(|sample| sample.name.as_str()).collect()
 }
 
 #[test]
 fn it_has_all_of_a_scrape_but_the_process_and_what_counts_from_its_start() {
     let daemon = Daemon::demo(&["--poll.interval=0"]);
-    let served = daemon.scrape_until("the cable", |it| {
-        it.value("cable_temperature_celsius").is_some()
-    });
+    let served =
+        daemon.scrape_until("the cable", |it| it.value("cable_temperature_celsius").is_some());
     let mut expected = names(&served);
     expected
         .retain(|name| !name.starts_with("process_") && !name.ends_with("collector_errors_total"));
 
     let output = program().args(["dump", "--demo"]).output().unwrap();
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
-    assert_eq!(
-        names(&Exposition::parse(
-            &String::from_utf8(output.stdout).unwrap()
-        )),
-        expected
-    );
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert_eq!(names(&Exposition::parse(&String::from_utf8(output.stdout).unwrap())), expected);
 }
 
 #[test]
@@ -64,10 +47,7 @@ fn a_file_is_replaced_whole_by_one_that_all_may_read() {
     let scrape = Exposition::parse(&fs::read_to_string(tree.path("omnipath.prom")).unwrap());
     assert_eq!(scrape.value("port_state"), Some(4.0));
     assert_eq!(fs::read_to_string(tree.path("being-read")).unwrap(), "old");
-    assert_eq!(
-        tree.path("omnipath.prom").metadata().unwrap().mode() & 0o777,
-        0o644
-    );
+    assert_eq!(tree.path("omnipath.prom").metadata().unwrap().mode() & 0o777, 0o644);
     assert_eq!(files(), before);
 }
 
@@ -76,28 +56,19 @@ fn a_file_that_cannot_be_written_is_an_error_that_names_it() {
     let tree = Tree::empty();
     symlink("elsewhere", tree.path("link")).unwrap();
     for (file, complaint) in [
-        (
-            "absent/omnipath.prom",
-            "cannot write absent/omnipath.prom: No such file or directory",
-        ),
+        ("absent/omnipath.prom", "cannot write absent/omnipath.prom: No such file or directory"),
         ("link", "will not replace link"),
         ("sys", "will not replace sys"),
     ] {
         let output = dump(&tree, &["--output", file]);
         let stderr = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            output.status.code() == Some(1) && stderr.contains(complaint),
-            "{stderr}"
-        );
+        assert!(output.status.code() == Some(1) && stderr.contains(complaint), "{stderr}");
     }
 }
 
 #[test]
 fn it_logs_when_asked_to() {
-    let output = dump(
-        &Tree::of(SimulatedNode::with_adapters(1)),
-        &["--log.level=info"],
-    );
+    let output = dump(&Tree::of(SimulatedNode::with_adapters(1)), &["--log.level=info"]);
     let log = String::from_utf8(output.stderr).unwrap();
     assert!(log.contains("hfi1_0 port 1: counters from sysfs"), "{log}");
 }
@@ -105,18 +76,11 @@ fn it_logs_when_asked_to() {
 #[test]
 fn its_service_has_the_sandbox_and_the_runtime_directory_of_the_daemons() {
     let shared = |unit: &'static str| {
-        let lines = unit
-            .lines()
-            .skip_while(|line| !line.starts_with("LimitMEMLOCK"));
+        let lines = unit.lines().skip_while(|line| !line.starts_with("LimitMEMLOCK"));
         let settings = lines.take_while(|&line| line != "[Install]");
-        settings
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-            .collect::<Vec<_>>()
+        settings.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>()
     };
     let of_dump = shared(include_str!("../../systemd/omnipath-exporter-dump.service"));
-    assert_eq!(
-        of_dump,
-        shared(include_str!("../../systemd/omnipath-exporter.service"))
-    );
+    assert_eq!(of_dump, shared(include_str!("../../systemd/omnipath-exporter.service")));
     assert!(of_dump.contains(&"RuntimeDirectoryPreserve=yes"));
 }

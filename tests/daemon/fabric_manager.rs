@@ -15,18 +15,11 @@ use crate::support::Exposition;
 
 const FIRST_ROUND: u64 = 600;
 const HOUR: u64 = 3600;
-const QUERIES: [&str; 3] = [
-    "umad0/VFInfoRecord",
-    "umad0/NodeRecord",
-    "umad0/SMInfoRecord",
-];
+const QUERIES: [&str; 3] = ["umad0/VFInfoRecord", "umad0/NodeRecord", "umad0/SMInfoRecord"];
 const MASTER_ANSWERED: &str = r#"fabric_manager_query_success{query="managers"}"#;
 
 fn settings() -> Settings {
-    Settings {
-        poll_interval: None,
-        ..settings_with(Collector::FabricManager)
-    }
+    Settings { poll_interval: None, ..settings_with(Collector::FabricManager) }
 }
 
 fn manager_node() -> SimulatedNode {
@@ -40,9 +33,7 @@ fn sent(rig: &Rig) -> [u64; 3] {
 fn vfabrics(scrape: &Exposition) -> Vec<String> {
     let labels = ["vl", "vfabric", "pkey", "bandwidth_percent"];
     let samples = scrape.select("vl_vfabric_info").into_iter();
-    samples
-        .map(|it| labels.map(|key| it.labels[key].as_str()).join(" "))
-        .collect()
+    samples.map(|it| labels.map(|key| it.labels[key].as_str()).join(" ")).collect()
 }
 
 #[tokio::test(start_paused = true)]
@@ -64,10 +55,7 @@ async fn vfabrics_show_on_each_vl_that_they_use_and_the_switch_has_its_name() {
             "2 Storage 0x3 30"
         ]
     );
-    assert_eq!(
-        scrape.label("port_neighbor_name_info", "neighbor_name"),
-        Some("edge01")
-    );
+    assert_eq!(scrape.label("port_neighbor_name_info", "neighbor_name"), Some("edge01"));
     assert_eq!(scrape.value("fabric_manager_running"), Some(0.0));
     assert_eq!(scrape.value("fabric_manager_queries_total"), Some(2.0));
 
@@ -99,16 +87,8 @@ async fn a_port_asks_only_what_it_may() {
     };
     let cases = [
         (held_in_init, settings(), [0, 0, 0]),
-        (
-            node_where(|node| node.port().runs_manager = true),
-            settings(),
-            [1, 1, 0],
-        ),
-        (
-            node_where(|node| node.port().p_keys[2] = 0xffff),
-            settings(),
-            [1, 1, 0],
-        ),
+        (node_where(|node| node.port().runs_manager = true), settings(), [1, 1, 0]),
+        (node_where(|node| node.port().p_keys[2] = 0xffff), settings(), [1, 1, 0]),
         (manager_node(), Settings::default(), [0, 0, 0]),
     ];
     for (node, settings, expected) in cases {
@@ -124,24 +104,14 @@ async fn managers_are_followed_by_the_minute_and_unknown_while_the_master_fails(
     rig.port(|port| port.fabric.sm_key = 0x5ec2_e75e_c2e7);
     let standby = r#"{manager_guid="0x0011750101f00002"}"#;
     let scrape = rig.scrape_after(FIRST_ROUND).await;
-    assert_eq!(
-        scrape.value(&format!("fabric_manager_state{standby}")),
-        Some(2.0)
-    );
-    assert_eq!(
-        scrape.value(&format!("fabric_manager_priority{standby}")),
-        Some(1.0)
-    );
+    assert_eq!(scrape.value(&format!("fabric_manager_state{standby}")), Some(2.0));
+    assert_eq!(scrape.value(&format!("fabric_manager_priority{standby}")), Some(1.0));
     assert!(!scrape.text.contains("5ec2e7"));
     assert!((9..=12).contains(&sent(&rig)[2]));
 
     rig.port(|port| port.fabric.managers[1].state = ManagerState::Inactive);
-    let faults = [
-        MadFault::Dropped,
-        MadFault::Status(1),
-        MadFault::Truncated,
-        MadFault::OtherTransaction,
-    ];
+    let faults =
+        [MadFault::Dropped, MadFault::Status(1), MadFault::Truncated, MadFault::OtherTransaction];
     for fault in faults {
         rig.port(|port| port.fabric.fault = Some(fault));
         let scrape = rig.scrape_after(66).await;
@@ -151,28 +121,16 @@ async fn managers_are_followed_by_the_minute_and_unknown_while_the_master_fails(
 
         rig.port(|port| port.fabric.fault = None);
         let scrape = rig.scrape_after(66).await;
-        assert_eq!(
-            scrape.value(&format!("fabric_manager_state{standby}")),
-            Some(0.0)
-        );
+        assert_eq!(scrape.value(&format!("fabric_manager_state{standby}")), Some(0.0));
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_closed_umad_is_not_taken_for_a_silent_master() {
-    let rig = Rig::with(
-        SimulatedNode {
-            denies_umad: true,
-            ..manager_node()
-        },
-        settings(),
-    );
+    let rig = Rig::with(SimulatedNode { denies_umad: true, ..manager_node() }, settings());
     let scrape = rig.scrape_after(66).await;
     assert_eq!(scrape.value(MASTER_ANSWERED), None);
-    assert_eq!(
-        scrape.value(r#"collector_success{collector="fabric-manager"}"#),
-        Some(0.0)
-    );
+    assert_eq!(scrape.value(r#"collector_success{collector="fabric-manager"}"#), Some(0.0));
 }
 
 #[tokio::test(start_paused = true)]
@@ -189,13 +147,7 @@ async fn names_outlast_a_silent_master_by_three_intervals() {
 async fn a_query_that_never_returns_delays_no_scrape() {
     let mut node = manager_node();
     node.hung.push("Record".to_owned());
-    let rig = Rig::with(
-        node,
-        Settings {
-            names_interval: Duration::from_millis(10),
-            ..settings()
-        },
-    );
+    let rig = Rig::with(node, Settings { names_interval: Duration::from_millis(10), ..settings() });
     tokio::time::sleep(Duration::from_millis(200)).await;
     let scrape = rig.scrape_within(Duration::from_secs(60)).await;
     assert_eq!(scrape.value("port_link_quality"), Some(5.0));
@@ -216,11 +168,7 @@ async fn of_the_commands_only_status_asks() {
 
     let screen = status::run(environment(), settings()).await.to_screen();
     assert_eq!(sent(), [Some(1); 3]);
-    for text in [
-        "switch edge01",
-        "VL 0: Admin, Default",
-        "Standby 0x0011750101f00002",
-    ] {
+    for text in ["switch edge01", "VL 0: Admin, Default", "Standby 0x0011750101f00002"] {
         assert!(screen.contains(text), "{screen}");
     }
 }

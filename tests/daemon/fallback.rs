@@ -20,18 +20,8 @@ const DISPUTED: [&str; 3] = [
 /// Each call is another start of the daemon in one boot.
 fn start(simulator: &Simulator, run: &TempDir, source: Option<Source>) -> Rig {
     let notes = Notes::in_directory(run.path().to_owned());
-    let environment = Environment {
-        notes,
-        ..Environment::new(Arc::new(simulator.clone()))
-    };
-    Rig::on(
-        simulator,
-        environment,
-        Settings {
-            source,
-            ..Settings::default()
-        },
-    )
+    let environment = Environment { notes, ..Environment::new(Arc::new(simulator.clone())) };
+    Rig::on(simulator, environment, Settings { source, ..Settings::default() })
 }
 
 #[tokio::test(start_paused = true)]
@@ -56,9 +46,7 @@ async fn every_kind_of_bad_reply_falls_back_to_sysfs_and_returns() {
         assert_eq!(scrape.value("port_receive_packets_total"), Some(77.0));
         assert_eq!(scrape.value("port_state"), Some(4.0));
         for absent in
-            DISPUTED
-                .into_iter()
-                .chain(["port_link_quality", "port_transmit_lanes", "cable_info"])
+            DISPUTED.into_iter().chain(["port_link_quality", "port_transmit_lanes", "cable_info"])
         {
             assert_eq!(scrape.value(absent), None, "{fault:?} {absent}");
         }
@@ -68,10 +56,7 @@ async fn every_kind_of_bad_reply_falls_back_to_sysfs_and_returns() {
         let scrape = rig.scrape_after(28).await;
         assert_eq!(source_of(&scrape), Some("mad"));
         assert!(
-            DISPUTED
-                .into_iter()
-                .chain(["cable_info"])
-                .all(|name| scrape.value(name).is_some())
+            DISPUTED.into_iter().chain(["cable_info"]).all(|name| scrape.value(name).is_some())
         );
     }
 }
@@ -80,18 +65,9 @@ async fn every_kind_of_bad_reply_falls_back_to_sysfs_and_returns() {
 async fn a_named_source_is_never_replaced() {
     let rig = Rig::reading(Source::Mad, node_where(|node| node.denies_umad = true));
     let scrape = rig.scrape().await;
-    assert_eq!(
-        (source_of(&scrape), scrape.value("port_receive_bytes_total")),
-        (None, None)
-    );
-    assert_eq!(
-        scrape.label("port_source_unavailable_info", "reason"),
-        Some("permission_denied")
-    );
-    assert_eq!(
-        scrape.value(r#"collector_success{collector="counters"}"#),
-        Some(0.0)
-    );
+    assert_eq!((source_of(&scrape), scrape.value("port_receive_bytes_total")), (None, None));
+    assert_eq!(scrape.label("port_source_unavailable_info", "reason"), Some("permission_denied"));
+    assert_eq!(scrape.value(r#"collector_success{collector="counters"}"#), Some(0.0));
     rig.simulator.change(|node| node.denies_umad = false);
     assert_eq!(source_of(&rig.scrape().await), Some("mad"));
 }
@@ -101,11 +77,8 @@ async fn each_port_has_its_own_source() {
     let mut node = SimulatedNode::with_adapters(2);
     node.port().performance_fault = Some(MadFault::Dropped);
     let scrape = Rig::new(node).scrape().await;
-    let sources: Vec<_> = scrape
-        .select("port_source_info")
-        .iter()
-        .map(|it| &it.labels["source"])
-        .collect();
+    let sources: Vec<_> =
+        scrape.select("port_source_info").iter().map(|it| &it.labels["source"]).collect();
     assert_eq!(sources, ["sysfs", "mad"]);
 }
 
@@ -117,12 +90,7 @@ async fn a_port_that_only_had_sysfs_shows_every_counter_and_keeps_them_when_acce
     }));
     let scrape = rig.scrape().await;
     assert!(DISPUTED.iter().all(|name| scrape.value(name).is_some()));
-    assert!(
-        scrape
-            .select("collector_success")
-            .iter()
-            .all(|it| it.value == 1.0)
-    );
+    assert!(scrape.select("collector_success").iter().all(|it| it.value == 1.0));
 
     rig.simulator.change(|node| node.denies_umad = false);
     let scrape = rig.scrape_after(30).await;
@@ -137,31 +105,20 @@ async fn a_better_source_takes_over_a_counter_only_once_it_agrees_even_after_a_r
         node.denies_umad = true;
         set(node.port(), "uncorrectable_errors", 300);
     }));
-    assert_eq!(
-        start(&simulator, &run, None)
-            .scrape()
-            .await
-            .value(DISPUTED[1]),
-        Some(300.0)
-    );
+    assert_eq!(start(&simulator, &run, None).scrape().await.value(DISPUTED[1]), Some(300.0));
 
     simulator.change(|node| node.denies_umad = false);
     let rig = start(&simulator, &run, None);
     let scrape = rig.scrape_after(100).await;
-    assert_eq!(
-        DISPUTED.map(|name| scrape.value(name)),
-        [Some(0.0), None, Some(0.0)]
-    );
+    assert_eq!(DISPUTED.map(|name| scrape.value(name)), [Some(0.0), None, Some(0.0)]);
     rig.port(|port| set(port, "uncorrectable_errors", 0));
     assert_eq!(rig.scrape_after(65).await.value(DISPUTED[1]), Some(0.0));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_restart_during_a_fallback_changes_nothing_but_a_driver_reload_starts_afresh() {
-    let (run, simulator) = (
-        TempDir::new().unwrap(),
-        Simulator::new(SimulatedNode::with_adapters(1)),
-    );
+    let (run, simulator) =
+        (TempDir::new().unwrap(), Simulator::new(SimulatedNode::with_adapters(1)));
     start(&simulator, &run, None).scrape().await;
     simulator.change(|node| node.denies_umad = true);
     let rig = start(&simulator, &run, None);
@@ -173,11 +130,7 @@ async fn a_restart_during_a_fallback_changes_nothing_but_a_driver_reload_starts_
 #[tokio::test(start_paused = true)]
 async fn a_new_key_table_is_followed_at_once() {
     let rig = Rig::healthy();
-    for keys in [
-        vec![0x8001, 0x7fff, 0xffff],
-        vec![0x8001, 0, 0, 0x7fff],
-        vec![0xffff],
-    ] {
+    for keys in [vec![0x8001, 0x7fff, 0xffff], vec![0x8001, 0, 0, 0x7fff], vec![0xffff]] {
         rig.port(|port| port.p_keys = keys);
         let scrape = rig.scrape().await;
         assert_eq!(
@@ -187,15 +140,8 @@ async fn a_new_key_table_is_followed_at_once() {
     }
     rig.port(|port| port.p_keys = vec![0x8001]);
     let before = rig.queries("umad0/PortInfo");
-    assert_eq!(
-        rig.scrape_after(60).await.value("port_transmit_lanes"),
-        None
-    );
-    assert_eq!(
-        rig.queries("umad0/PortInfo"),
-        before,
-        "it would count as an error of the port"
-    );
+    assert_eq!(rig.scrape_after(60).await.value("port_transmit_lanes"), None);
+    assert_eq!(rig.queries("umad0/PortInfo"), before, "it would count as an error of the port");
 }
 
 #[tokio::test(start_paused = true)]
@@ -208,18 +154,8 @@ async fn m_key_protection_costs_one_refusal_a_boot() {
         assert_eq!(scrape.value("port_management_key_protected"), Some(1.0));
     }
     simulator.change(|node| node.port().performance_fault = Some(MadFault::Status(1)));
-    assert_eq!(
-        source_of(&start(&simulator, &run, None).scrape().await),
-        Some("sysfs")
-    );
-    assert_eq!(
-        source_of(
-            &start(&simulator, &run, Some(Source::Opapmaquery))
-                .scrape()
-                .await
-        ),
-        None
-    );
+    assert_eq!(source_of(&start(&simulator, &run, None).scrape().await), Some("sysfs"));
+    assert_eq!(source_of(&start(&simulator, &run, Some(Source::Opapmaquery)).scrape().await), None);
 
     let mut queries = simulator.change(|node| node.queries.clone());
     queries.remove("umad0/PortStatus");
@@ -243,14 +179,9 @@ async fn opapmaquery_never_gives_one_adapter_the_counters_of_another() {
         pass(1).await;
         let scrape = rig.scrape().await;
         for unit in 0..3 {
-            let count = scrape.value(&format!(
-                r#"port_receive_packets_total{{device="hfi1_{unit}"}}"#
-            ));
-            assert_eq!(
-                count,
-                (!is_mute(unit)).then_some(unit as f64 + 1.0),
-                "mute: {mute:03b}"
-            );
+            let count =
+                scrape.value(&format!(r#"port_receive_packets_total{{device="hfi1_{unit}"}}"#));
+            assert_eq!(count, (!is_mute(unit)).then_some(unit as f64 + 1.0), "mute: {mute:03b}");
         }
     }
 }
@@ -264,10 +195,7 @@ async fn a_counter_that_sysfs_cannot_show_now_is_not_taken_to_agree() {
         node.broken_files.insert("TxWait".to_owned(), Err(5));
     });
     let scrape = rig.scrape_after(30).await;
-    assert_eq!(
-        DISPUTED.map(|name| scrape.value(name)),
-        [None, Some(0.0), Some(0.0)]
-    );
+    assert_eq!(DISPUTED.map(|name| scrape.value(name)), [None, Some(0.0), Some(0.0)]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -13,11 +13,7 @@ async fn found(change: Change, expectations: Expectations) -> Vec<Finding> {
 }
 
 async fn kinds(change: Change, expectations: Expectations) -> Vec<Kind> {
-    found(change, expectations)
-        .await
-        .iter()
-        .map(|finding| finding.kind)
-        .collect()
+    found(change, expectations).await.iter().map(|finding| finding.kind).collect()
 }
 
 #[tokio::test(start_paused = true)]
@@ -32,11 +28,7 @@ async fn what_is_no_fault_gives_no_finding() {
         |node| node.slurmd_memlock = None,
     ];
     for (index, change) in cases.into_iter().enumerate() {
-        assert_eq!(
-            kinds(change, Expectations::default()).await,
-            [],
-            "case {index}"
-        );
+        assert_eq!(kinds(change, Expectations::default()).await, [], "case {index}");
     }
 }
 
@@ -44,12 +36,8 @@ async fn what_is_no_fault_gives_no_finding() {
 async fn each_fault_gives_its_finding_and_no_other() {
     let cases: [(Kind, Change); 17] = [
         (Kind::NoActivePort, |node| node.port().go_down(36)),
-        (Kind::NoActivePort, |node| {
-            node.port().state = PortState::INIT
-        }),
-        (Kind::NoDriver, |node| {
-            node.driverless.push("0000:86:00.0".to_owned())
-        }),
+        (Kind::NoActivePort, |node| node.port().state = PortState::INIT),
+        (Kind::NoDriver, |node| node.driverless.push("0000:86:00.0".to_owned())),
         (Kind::LinkQualityBad, |node| node.port().quality = 2),
         (Kind::LinkQualityLow, |node| node.port().quality = 3),
         (Kind::LinkQualityUnknown, |node| node.denies_umad = true),
@@ -60,22 +48,14 @@ async fn each_fault_gives_its_finding_and_no_other() {
             (port.trained_lanes, port.transmit_lanes, port.receive_lanes) = (2, 2, 2);
         }),
         (Kind::LinkSlow, |node| node.port().speed_mask = 1),
-        (Kind::PcieSlow, |node| {
-            node.adapters[0].pcie_gigatransfers = 5.0
-        }),
-        (Kind::MemlockLimited, |node| {
-            node.slurmd_memlock = Some(Limit::Bytes(65536))
-        }),
+        (Kind::PcieSlow, |node| node.adapters[0].pcie_gigatransfers = 5.0),
+        (Kind::MemlockLimited, |node| node.slurmd_memlock = Some(Limit::Bytes(65536))),
         (Kind::AdapterHot, |node| node.adapters[0].celsius = 106.0),
-        (Kind::CableHot, |node| {
-            node.port().cable.as_mut().unwrap().celsius = 71.0
-        }),
+        (Kind::CableHot, |node| node.port().cable.as_mut().unwrap().celsius = 71.0),
         (Kind::OpticalPowerLow, |node| {
             node.port().cable.as_mut().unwrap().receive_microwatts[2] = 0
         }),
-        (Kind::LinkErrors, |node| {
-            set(node.port(), "fm_config_errors", 2)
-        }),
+        (Kind::LinkErrors, |node| set(node.port(), "fm_config_errors", 2)),
         (Kind::NodeDescription, |node| {
             node.adapters[0].node_description = "localhost hfi1_0".to_owned()
         }),
@@ -91,18 +71,12 @@ async fn a_port_that_cannot_be_read_is_unknown_and_not_a_failure() {
         node.denies_umad = true;
         node.broken_files.insert("ports/1/state".to_owned(), Err(5));
     };
-    assert_eq!(
-        kinds(unreadable, Expectations::default()).await,
-        [Kind::Unreadable]
-    );
+    assert_eq!(kinds(unreadable, Expectations::default()).await, [Kind::Unreadable]);
 }
 
 #[tokio::test(start_paused = true)]
 async fn expected_ports_are_counted() {
-    let two = Expectations {
-        active_ports: Some(2),
-        ..Expectations::default()
-    };
+    let two = Expectations { active_ports: Some(2), ..Expectations::default() };
     let second_uncabled: Change = |node| {
         node.adapters.push(SimulatedAdapter {
             ports: vec![SimulatedPort::uncabled(1)],
@@ -111,10 +85,7 @@ async fn expected_ports_are_counted() {
     };
     assert_eq!(kinds(second_uncabled, Expectations::default()).await, []);
     assert_eq!(kinds(second_uncabled, two).await, [Kind::TooFewPorts]);
-    assert_eq!(
-        kinds(|node| node.adapters.clear(), two).await,
-        [Kind::NoActivePort]
-    );
+    assert_eq!(kinds(|node| node.adapters.clear(), two).await, [Kind::NoActivePort]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -126,9 +97,7 @@ async fn the_worst_comes_first_and_names_the_cable_and_the_switch_port() {
     let found = found(change, Expectations::default()).await;
     assert_eq!(found[0].cause, "hfi1_0 port 1: link quality is 1 of 5");
     assert!(
-        found[0]
-            .advice
-            .contains("SIM00000 (to switch 0x0011750102de0000 port 1)"),
+        found[0].advice.contains("SIM00000 (to switch 0x0011750102de0000 port 1)"),
         "{}",
         found[0].advice
     );

@@ -9,10 +9,7 @@ use crate::support::Exposition;
 
 fn link_downs(scrape: &Exposition) -> Vec<(&str, f64)> {
     let events = scrape.select("port_link_down_events_total").into_iter();
-    events
-        .filter(|it| it.value > 0.0)
-        .map(|it| (it.labels["reason"].as_str(), it.value))
-        .collect()
+    events.filter(|it| it.value > 0.0).map(|it| (it.labels["reason"].as_str(), it.value)).collect()
 }
 
 #[tokio::test(start_paused = true)]
@@ -23,17 +20,11 @@ async fn history_starts_at_zero_whatever_the_counters_hold() {
     }));
     let scrape = rig.scrape().await;
     assert_eq!(
-        (
-            scrape.select("port_link_down_events_total").len(),
-            link_downs(&scrape)
-        ),
+        (scrape.select("port_link_down_events_total").len(), link_downs(&scrape)),
         (8, vec![])
     );
     assert_eq!(scrape.value("port_polled_receive_errors_total"), Some(0.0));
-    assert_eq!(
-        scrape.value(r#"port_link_quality_seconds_total{quality="1"}"#),
-        Some(0.0)
-    );
+    assert_eq!(scrape.value(r#"port_link_quality_seconds_total{quality="1"}"#), Some(0.0));
 }
 
 #[tokio::test(start_paused = true)]
@@ -45,10 +36,7 @@ async fn a_dip_between_two_scrapes_shows_in_the_next() {
         pass(7).await;
         rig.port(|port| port.quality = 5);
         let scrape = rig.scrape_after(7).await;
-        assert_eq!(
-            scrape.value(r#"port_link_quality_seconds_total{quality="2"}"#),
-            Some(5.0)
-        );
+        assert_eq!(scrape.value(r#"port_link_quality_seconds_total{quality="2"}"#), Some(5.0));
     }
 }
 
@@ -87,17 +75,9 @@ async fn flaps_between_two_polls_count_with_every_source() {
             rig.port(|port| port.go_down(32));
             rig.port(|port| port.come_up());
         }
-        assert_eq!(
-            link_downs(&rig.scrape().await),
-            [("unknown", 3.0)],
-            "{source}"
-        );
+        assert_eq!(link_downs(&rig.scrape().await), [("unknown", 3.0)], "{source}");
         rig.port(|port| set(port, "link_downed", 0));
-        assert_eq!(
-            link_downs(&rig.scrape().await),
-            [("unknown", 3.0)],
-            "a clear is no event"
-        );
+        assert_eq!(link_downs(&rig.scrape().await), [("unknown", 3.0)], "a clear is no event");
     }
 }
 
@@ -117,13 +97,7 @@ async fn a_link_down_whose_two_signs_come_in_different_readings_counts_once() {
                 }
             });
             let scrape = rig.scrape().await;
-            assert_eq!(
-                link_downs(&scrape)
-                    .iter()
-                    .map(|(_, count)| count)
-                    .sum::<f64>(),
-                1.0
-            );
+            assert_eq!(link_downs(&scrape).iter().map(|(_, count)| count).sum::<f64>(), 1.0);
         }
     }
 }
@@ -142,11 +116,7 @@ async fn errors_that_link_up_wipes_are_kept() {
         });
         let scrape = rig.scrape().await;
         assert_eq!(scrape.value("port_receive_errors_total"), Some(3.0));
-        assert_eq!(
-            scrape.value("port_polled_receive_errors_total"),
-            Some(53.0),
-            "{source}"
-        );
+        assert_eq!(scrape.value("port_polled_receive_errors_total"), Some(53.0), "{source}");
     }
 }
 
@@ -154,17 +124,9 @@ async fn errors_that_link_up_wipes_are_kept() {
 async fn without_the_poller_there_is_no_history_and_no_query_between_scrapes() {
     let rig = Rig::with(
         SimulatedNode::with_adapters(1),
-        Settings {
-            poll_interval: None,
-            ..Settings::default()
-        },
+        Settings { poll_interval: None, ..Settings::default() },
     );
-    assert!(
-        rig.scrape()
-            .await
-            .select("port_link_down_events_total")
-            .is_empty()
-    );
+    assert!(rig.scrape().await.select("port_link_down_events_total").is_empty());
     let before = rig.queries("umad0/PortStatus");
     pass(600).await;
     assert_eq!(rig.queries("umad0/PortStatus"), before);

@@ -44,10 +44,7 @@ fn words_are_four_bytes_beside_flits_of_eight_and_ethernet_stays_out() {
     assert_eq!(value("port_transmit_wait_ticks_total", "mlx4_0"), Some(7.0));
     assert_eq!(value("port_transmit_wait_flits_total", "mlx4_0"), None);
     assert_eq!(value("port_state", "mlx4_0"), Some(2.0));
-    assert_eq!(
-        scrape.label(r#"port_info{device="mlx4_0"}"#, "link_layer"),
-        Some("infiniband")
-    );
+    assert_eq!(scrape.label(r#"port_info{device="mlx4_0"}"#, "link_layer"), Some("infiniband"));
     assert_eq!(scrape.value("devices"), Some(1.0));
     assert!(!scrape.text.contains("port=\"2\""));
     assert!(!tree.serve(&[]).scrape().text.contains("mlx4"));
@@ -68,55 +65,29 @@ async fn retries_show_as_verbs_series_and_no_datagram_or_tool_touches_the_port()
     let rig = Rig::with(node, settings);
     let scrape = rig.scrape_after(600).await;
     for (name, count) in [("timeouts", 4.0), ("rnr_naks", 5.0), ("sequence_naks", 6.0)] {
-        assert_eq!(
-            scrape.value(&of_mlx5(&format!("port_verbs_{name}_total"))),
-            Some(count)
-        );
+        assert_eq!(scrape.value(&of_mlx5(&format!("port_verbs_{name}_total"))), Some(count));
     }
     assert_eq!(
         scrape.label(&of_mlx5("port_counter_saturated"), "counter"),
         Some("receive_packets")
     );
-    for name in [
-        "vl_transmit_bytes_total",
-        "port_link_quality",
-        "device_info",
-        "cable_present",
-    ] {
+    for name in ["vl_transmit_bytes_total", "port_link_quality", "device_info", "cable_present"] {
         assert!(scrape.select(&of_mlx5(name)).is_empty(), "{name}");
     }
-    assert!(
-        scrape
-            .select("collector_success")
-            .iter()
-            .all(|it| it.value == 1.0)
-    );
+    assert!(scrape.select("collector_success").iter().all(|it| it.value == 1.0));
     let queries = rig.simulator.change(|node| node.queries.clone());
-    assert!(
-        queries.keys().all(|kind| kind.starts_with("umad0/")),
-        "{queries:?}"
-    );
+    assert!(queries.keys().all(|kind| kind.starts_with("umad0/")), "{queries:?}");
 }
 
 #[tokio::test(start_paused = true)]
 async fn its_faults_fail_no_other_collector_and_leave_check_alone() {
     let mut node = mixed_node(|port| port.state = PortState::INIT);
-    node.broken_files.insert(
-        "mlx5_0/ports/1/counters/link_downed".into(),
-        Ok(b"N/A (no PMA)".into()),
-    );
+    node.broken_files
+        .insert("mlx5_0/ports/1/counters/link_downed".into(), Ok(b"N/A (no PMA)".into()));
     let settings = || settings_with(Collector::InfiniBand);
     let scrape = Rig::with(node.clone(), settings()).scrape().await;
-    let failing = scrape
-        .select("collector_success")
-        .into_iter()
-        .filter(|it| it.value == 0.0);
-    assert_eq!(
-        failing
-            .map(|it| &it.labels["collector"])
-            .collect::<Vec<_>>(),
-        ["infiniband"]
-    );
+    let failing = scrape.select("collector_success").into_iter().filter(|it| it.value == 0.0);
+    assert_eq!(failing.map(|it| &it.labels["collector"]).collect::<Vec<_>>(), ["infiniband"]);
 
     let environment = || Environment::new(Arc::new(Simulator::new(node.clone())));
     let verdict = check::run(environment(), settings(), &check::Policy::default()).await;

@@ -49,10 +49,7 @@ fn the_completions_are_current() {
         let path = format!("packaging/completions/{file}");
         // For bash, clap_complete 4.6 spells the hyphen in our name in two ways that never match.
         let script = String::from_utf8(script).unwrap();
-        assert_current(
-            &path,
-            &script.replace("omnipath__subcmd__exporter", "omnipath__exporter"),
-        );
+        assert_current(&path, &script.replace("omnipath__subcmd__exporter", "omnipath__exporter"));
     }
 }
 
@@ -64,9 +61,6 @@ fn bash_completes_the_flags_of_a_command() {
         _omnipath__exporter {NAME} --exp check
         echo ${{COMPREPLY[*]}}"
     );
-    let output = std::process::Command::new("bash")
-        .args(["-c", &script])
-        .output()
-        .unwrap();
+    let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
     assert_eq!(output.stdout, b"--expect-ports\n", "{output:?}");
 }

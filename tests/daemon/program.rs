@@ -67,9 +67,7 @@ impl Tree {
             ("run", "run"),
             ("opapmaquery", "opapmaquery"),
         ];
-        paths
-            .map(|(flag, below)| format!("--path.{flag}={}", self.path(below).display()))
-            .into()
+        paths.map(|(flag, below)| format!("--path.{flag}={}", self.path(below).display())).into()
     }
 
     pub fn serve(&self, flags: &[&str]) -> Daemon {
@@ -89,20 +87,13 @@ impl Daemon {
     }
 
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command
-            .arg("--web.listen-address=127.0.0.1:0")
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child =
+            command.arg("--web.listen-address=127.0.0.1:0").stderr(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
         let log = Arc::new(Mutex::new(Vec::new()));
         let kept = Arc::clone(&log);
         std::thread::spawn(move || lines.for_each(|line| kept.lock().unwrap().push(line.unwrap())));
-        let mut daemon = Self {
-            child,
-            address: String::new(),
-            log,
-        };
+        let mut daemon = Self { child, address: String::new(), log };
         let line = daemon.wait_for_log("listening on ");
         let address = line.split_once("listening on ").unwrap().1;
         daemon.address = address.split([' ', '"']).next().unwrap().to_owned();
@@ -127,16 +118,11 @@ impl Daemon {
 
     pub fn log_lines(&self, containing: &str) -> Vec<String> {
         let log = self.log.lock().unwrap();
-        log.iter()
-            .filter(|line| line.contains(containing))
-            .cloned()
-            .collect()
+        log.iter().filter(|line| line.contains(containing)).cloned().collect()
     }
 
     pub fn wait_for_log(&self, containing: &str) -> String {
-        eventually(containing, PATIENCE, || {
-            self.log_lines(containing).into_iter().next()
-        })
+        eventually(containing, PATIENCE, || self.log_lines(containing).into_iter().next())
     }
 
     pub fn process(&self) -> procfs::process::Process {

@@ -35,25 +35,13 @@ fn damaged(good: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn replies() -> Vec<Vec<u8>> {
-    let status = recorded(
-        "PortStatus",
-        Query::PortStatus {
-            port: 1,
-            vls: VlSet(0x8007),
-        },
-    );
+    let status = recorded("PortStatus", Query::PortStatus { port: 1, vls: VlSet(0x8007) });
     vec![status, recorded("PortInfo", Query::PortInfo)]
 }
 
 fn cable() -> Vec<u8> {
-    let blocks = [
-        CableBlock::Product,
-        CableBlock::Serial,
-        CableBlock::Monitors,
-    ];
-    blocks
-        .map(|block| recorded(&format!("{block:?}"), Query::Cable(block)))
-        .concat()
+    let blocks = [CableBlock::Product, CableBlock::Serial, CableBlock::Monitors];
+    blocks.map(|block| recorded(&format!("{block:?}"), Query::Cable(block))).concat()
 }
 
 fn sysfs_files() -> Vec<Vec<u8>> {

@@ -37,11 +37,7 @@ fn assert_gentle(scenario: &str, fabric: impl Fn(u64, usize) -> Round) -> Vec<us
 
 fn during(seconds: std::ops::Range<usize>, round: Round) -> impl Fn(u64, usize) -> Round {
     move |_, second| {
-        if seconds.contains(&second) {
-            round
-        } else {
-            Round::Answered
-        }
+        if seconds.contains(&second) { round } else { Round::Answered }
     }
 }
 

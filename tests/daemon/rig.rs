@@ -31,33 +31,19 @@ impl Rig {
     }
 
     pub fn reading(source: Source, node: SimulatedNode) -> Self {
-        Self::with(
-            node,
-            Settings {
-                source: Some(source),
-                ..Settings::default()
-            },
-        )
+        Self::with(node, Settings { source: Some(source), ..Settings::default() })
     }
 
     pub fn with(node: SimulatedNode, settings: Settings) -> Self {
         let simulator = Simulator::new(node);
-        Self::on(
-            &simulator,
-            Environment::new(Arc::new(simulator.clone())),
-            settings,
-        )
+        Self::on(&simulator, Environment::new(Arc::new(simulator.clone())), settings)
     }
 
     pub fn on(simulator: &Simulator, environment: Environment, settings: Settings) -> Self {
         let node = Arc::new(Node::new(environment, settings));
         let watched = Arc::clone(&node);
         let watcher = tokio::spawn(async move { watched.watch().await });
-        Self {
-            simulator: simulator.clone(),
-            node,
-            watcher,
-        }
+        Self { simulator: simulator.clone(), node, watcher }
     }
 
     pub fn port<T>(&self, change: impl FnOnce(&mut SimulatedPort) -> T) -> T {
@@ -65,8 +51,7 @@ impl Rig {
     }
 
     pub fn queries(&self, kind: &str) -> u64 {
-        self.simulator
-            .change(|node| node.queries.get(kind).copied().unwrap_or(0))
+        self.simulator.change(|node| node.queries.get(kind).copied().unwrap_or(0))
     }
 
     /// First lets the time pass in which scrapes share a reading. Use it with a paused clock.

@@ -17,50 +17,30 @@ fn the_demo_is_marked_and_its_traffic_moves_on_several_vls() {
     assert!(first.value("process_resident_memory_bytes") > Some(1e6));
     for vl in 0..3 {
         let sent = |scrape: &Exposition| {
-            scrape
-                .value(&format!(r#"vl_transmit_bytes_total{{vl="{vl}"}}"#))
-                .unwrap()
+            scrape.value(&format!(r#"vl_transmit_bytes_total{{vl="{vl}"}}"#)).unwrap()
         };
         daemon.scrape_until("more traffic", |scrape| sent(scrape) > sent(&first));
     }
-    assert_eq!(
-        Tree::empty().serve(&[]).scrape().value("exporter_demo"),
-        None
-    );
+    assert_eq!(Tree::empty().serve(&[]).scrape().value("exporter_demo"), None);
 }
 
 #[test]
 fn the_landing_page_links_to_the_metrics() {
     let daemon = Daemon::demo(&["--web.telemetry-path=/opa"]);
     assert!(get(&daemon.url("/")).unwrap().contains(r#"href="/opa""#));
-    assert!(
-        get(&daemon.url("/opa"))
-            .unwrap()
-            .contains("omnipath_devices 1")
-    );
-    assert!(matches!(
-        get(&daemon.url("/metrics")),
-        Err(ureq::Error::StatusCode(404))
-    ));
+    assert!(get(&daemon.url("/opa")).unwrap().contains("omnipath_devices 1"));
+    assert!(matches!(get(&daemon.url("/metrics")), Err(ureq::Error::StatusCode(404))));
 }
 
 #[test]
 fn gzip_is_used_when_asked_for_and_the_format_is_always_text() {
     let daemon = Daemon::demo(&[]);
     let client = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
-    for (accepted, is_compressed) in [
-        ("gzip", true),
-        ("br, GZIP;q=0.5", true),
-        ("gzip; q=0", false),
-        ("identity", false),
-    ] {
-        let request = client
-            .get(daemon.url("/metrics"))
-            .header("Accept-Encoding", accepted);
-        let mut response = request
-            .header("Accept", "application/openmetrics-text")
-            .call()
-            .unwrap();
+    for (accepted, is_compressed) in
+        [("gzip", true), ("br, GZIP;q=0.5", true), ("gzip; q=0", false), ("identity", false)]
+    {
+        let request = client.get(daemon.url("/metrics")).header("Accept-Encoding", accepted);
+        let mut response = request.header("Accept", "application/openmetrics-text").call().unwrap();
         assert!(
             response.headers()["content-type"]
                 .to_str()
@@ -74,9 +54,7 @@ fn gzip_is_used_when_asked_for_and_the_format_is_always_text() {
         );
         let (body, mut text) = (response.body_mut().read_to_vec().unwrap(), String::new());
         if is_compressed {
-            flate2::read::GzDecoder::new(&body[..])
-                .read_to_string(&mut text)
-                .unwrap();
+            flate2::read::GzDecoder::new(&body[..]).read_to_string(&mut text).unwrap();
         } else {
             text = String::from_utf8(body).unwrap();
         }
@@ -99,15 +77,9 @@ fn flags_outrank_their_variables() {
     ];
     let scrape = Daemon::start(program().envs(variables).arg("--collector.device")).scrape();
     assert_eq!(scrape.label("port_source_info", "source"), Some("sysfs"));
-    let is_on = |name| {
-        scrape
-            .value(&format!(r#"collector_success{{collector="{name}"}}"#))
-            .is_some()
-    };
-    assert_eq!(
-        ["pcie", "ipoib", "device", "cable"].map(is_on),
-        [false, false, true, true]
-    );
+    let is_on =
+        |name| scrape.value(&format!(r#"collector_success{{collector="{name}"}}"#)).is_some();
+    assert_eq!(["pcie", "ipoib", "device", "cable"].map(is_on), [false, false, true, true]);
 }
 
 #[test]
@@ -124,11 +96,7 @@ fn a_wrong_flag_gives_one_line_with_the_cause_and_the_fix() {
     for (flag, fix) in cases {
         let output = program().arg(flag).output().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(
-            (output.status.code(), message.lines().count()),
-            (Some(2), 1),
-            "{message}"
-        );
+        assert_eq!((output.status.code(), message.lines().count()), (Some(2), 1), "{message}");
         assert!(message.contains(fix), "{message}");
     }
 }
@@ -137,37 +105,20 @@ fn a_wrong_flag_gives_one_line_with_the_cause_and_the_fix() {
 fn a_port_in_use_gives_one_line_with_the_fix() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
-    let output = program()
-        .args(["--demo", "--web.listen-address", &address])
-        .output()
-        .unwrap();
+    let output = program().args(["--demo", "--web.listen-address", &address]).output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(
-        (output.status.code(), message.lines().count()),
-        (Some(1), 1),
-        "{message}"
-    );
-    assert!(
-        message.contains(&address) && message.contains("--web.listen-address"),
-        "{message}"
-    );
+    assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+    assert!(message.contains(&address) && message.contains("--web.listen-address"), "{message}");
 }
 
 #[test]
 fn several_addresses_serve_the_same_node() {
     let daemon = Daemon::demo(&["--web.listen-address=127.0.0.2:0"]);
     let second = daemon.wait_for_log("listening on 127.0.0.1");
-    let second = second
-        .split_whitespace()
-        .find(|word| word.starts_with("127."))
-        .unwrap();
+    let second = second.split_whitespace().find(|word| word.starts_with("127.")).unwrap();
     assert!(daemon.address.starts_with("127.0.0.2:"));
     assert_eq!(daemon.scrape().value("devices"), Some(1.0));
-    assert!(
-        get(&format!("http://{second}/metrics"))
-            .unwrap()
-            .contains("omnipath_devices 1")
-    );
+    assert!(get(&format!("http://{second}/metrics")).unwrap().contains("omnipath_devices 1"));
 }
 
 #[test]
@@ -179,9 +130,7 @@ fn systemd_hears_of_readiness_the_watchdog_and_a_clean_stop() {
     let mut messages = std::iter::repeat_with(|| {
         let mut message = [0; 64];
         let length = systemd.recv(&mut message).unwrap();
-        String::from_utf8_lossy(&message[..length])
-            .trim()
-            .to_owned()
+        String::from_utf8_lossy(&message[..length]).trim().to_owned()
     });
     // Only a shell can tell the program its own PID, as systemd does.
     let mut command = std::process::Command::new("sh");
@@ -189,11 +138,8 @@ fn systemd_hears_of_readiness_the_watchdog_and_a_clean_stop() {
         .args(["-c", r#"WATCHDOG_PID=$$ exec "$0" "$@""#])
         .arg(program().get_program())
         .arg("--demo");
-    let mut daemon = Daemon::start(
-        command
-            .env("NOTIFY_SOCKET", &path)
-            .env("WATCHDOG_USEC", "200000"),
-    );
+    let mut daemon =
+        Daemon::start(command.env("NOTIFY_SOCKET", &path).env("WATCHDOG_USEC", "200000"));
     assert_eq!(
         messages.by_ref().take(3).collect::<Vec<_>>(),
         ["READY=1", "WATCHDOG=1", "WATCHDOG=1"]

@@ -42,15 +42,8 @@ fn each_job_shows_once_in_every_layout_and_nothing_else_does() {
     ] {
         add(&tree, cgroup);
     }
-    write(
-        &tree,
-        &format!("sys/fs/cgroup/{SCOPE}/job_17/cgroup.events"),
-        "populated 0\nfrozen 0\n",
-    );
-    assert_eq!(
-        jobs(&tree.serve(&["--collector.slurm"]).scrape()),
-        ["11", "12", "13", "14"]
-    );
+    write(&tree, &format!("sys/fs/cgroup/{SCOPE}/job_17/cgroup.events"), "populated 0\nfrozen 0\n");
+    assert_eq!(jobs(&tree.serve(&["--collector.slurm"]).scrape()), ["11", "12", "13", "14"]);
     assert!(tree.serve(&[]).scrape().select("slurm_job_info").is_empty());
 }
 
@@ -80,9 +73,7 @@ fn jobs_that_end_during_a_read_break_nothing() {
                 fs::remove_dir_all(tree.path("sys/fs/cgroup/freezer")).unwrap();
             }
         });
-        let scrapes = (0..100)
-            .map(|_| crate::support::get(&daemon.url("/metrics")))
-            .collect();
+        let scrapes = (0..100).map(|_| crate::support::get(&daemon.url("/metrics"))).collect();
         is_done.store(true, Ordering::Relaxed);
         scrapes
     });

@@ -14,11 +14,7 @@ use crate::program::{Tree, program};
 use crate::rig::{node_where, set};
 
 async fn report_of(simulator: &Simulator) -> Report {
-    status::run(
-        Environment::new(Arc::new(simulator.clone())),
-        Settings::default(),
-    )
-    .await
+    status::run(Environment::new(Arc::new(simulator.clone())), Settings::default()).await
 }
 
 async fn screen(node: SimulatedNode) -> String {
@@ -44,10 +40,7 @@ fn degraded() -> SimulatedNode {
 #[tokio::test(start_paused = true)]
 async fn the_readme_shows_the_real_screen() {
     let screen = screen(degraded()).await;
-    assert!(
-        include_str!("../../README.md").contains(&screen),
-        "the README should show:\n{screen}"
-    );
+    assert!(include_str!("../../README.md").contains(&screen), "the README should show:\n{screen}");
     assert!(screen.lines().all(|line| line.chars().count() <= 80));
 }
 
@@ -60,19 +53,14 @@ async fn json_has_rates_errors_and_findings() {
     assert_eq!(port["capacity_bytes_per_second"], 9_375_000_000_u64);
     assert_eq!(port["rates"]["transmit_bytes_per_second"], 8e9);
     assert_eq!(port["vls"][1]["rates"]["receive_bytes_per_second"], 3.2e9);
-    assert_eq!(
-        port["vls"][1]["rates"]["transmit_wait_flits_per_second"],
-        7.6e7
-    );
+    assert_eq!(port["vls"][1]["rates"]["transmit_wait_flits_per_second"], 7.6e7);
     assert_eq!(port["errors"], json!({"LocalLinkIntegrityErrors": 5210}));
     assert_eq!(port["missing"], Value::Null);
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_clear_between_the_two_readings_gives_no_rate() {
-    let simulator = Simulator::new(node_where(|node| {
-        set(node.port(), "transmit_bytes", 1 << 40)
-    }));
+    let simulator = Simulator::new(node_where(|node| set(node.port(), "transmit_bytes", 1 << 40)));
     let clear = async {
         tokio::time::sleep(Duration::from_millis(500)).await;
         simulator.change(|node| node.port().counts[CounterId::TRANSMIT_BYTES] = 5);
@@ -85,31 +73,18 @@ async fn a_clear_between_the_two_readings_gives_no_rate() {
 
 #[tokio::test(start_paused = true)]
 async fn without_umad_it_shows_traffic_and_says_what_is_missing() {
-    let screen = screen(SimulatedNode {
-        denies_umad: true,
-        ..degraded()
-    })
-    .await;
-    for part in [
-        "Quality      unknown",
-        "8.0 GB/s",
-        "link quality, lanes, neighbour, cable",
-        "udev rule",
-    ] {
+    let screen = screen(SimulatedNode { denies_umad: true, ..degraded() }).await;
+    for part in
+        ["Quality      unknown", "8.0 GB/s", "link quality, lanes, neighbour, cable", "udev rule"]
+    {
         assert!(screen.contains(part), "no {part} in:\n{screen}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_uncabled_port_is_shown_and_is_no_finding() {
-    let screen = screen(node_where(|node| {
-        node.adapters[0] = SimulatedAdapter::cn5000(0)
-    }))
-    .await;
-    assert!(
-        screen.contains("Down, Offline\n  Cable        none\n"),
-        "{screen}"
-    );
+    let screen = screen(node_where(|node| node.adapters[0] = SimulatedAdapter::cn5000(0))).await;
+    assert!(screen.contains("Down, Offline\n  Cable        none\n"), "{screen}");
     assert!(screen.ends_with("No findings.\n"), "{screen}");
 }
 
@@ -125,10 +100,7 @@ async fn text_from_a_device_cannot_steer_the_terminal() {
     let ours = ["\x1b[0m", "\x1b[1m", "\x1b[31m", "\x1b[32m", "\n"];
     for text in [report.to_screen(), report.to_json()] {
         let rest = ours.iter().fold(text, |text, code| text.replace(code, ""));
-        assert!(
-            rest.contains("[2J") && !rest.contains(char::is_control),
-            "{rest:?}"
-        );
+        assert!(rest.contains("[2J") && !rest.contains(char::is_control), "{rest:?}");
     }
 }
 
@@ -136,19 +108,9 @@ async fn text_from_a_device_cannot_steer_the_terminal() {
 fn a_pipe_gets_no_colour_and_no_log() {
     let tree = Tree::of(SimulatedNode::with_adapters(1));
     let mut status = program();
-    let output = status
-        .arg("status")
-        .args(tree.flags())
-        .env_remove("CLICOLOR_FORCE")
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
+    let output =
+        status.arg("status").args(tree.flags()).env_remove("CLICOLOR_FORCE").output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     let screen = String::from_utf8(output.stdout).unwrap();
-    assert!(
-        screen.contains("Active, LinkUp") && !screen.contains('\x1b'),
-        "{screen}"
-    );
+    assert!(screen.contains("Active, LinkUp") && !screen.contains('\x1b'), "{screen}");
 }

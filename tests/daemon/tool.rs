@@ -41,12 +41,7 @@ fn auto_takes_the_tool_where_our_own_queries_cannot_work() {
 fn a_missing_tool_is_one_line_with_the_fix_and_is_picked_up_later() {
     let tree = tree(1);
     let daemon = serve(&tree);
-    assert_eq!(
-        daemon
-            .scrape()
-            .label("port_source_unavailable_info", "reason"),
-        Some("missing")
-    );
+    assert_eq!(daemon.scrape().label("port_source_unavailable_info", "reason"), Some("missing"));
     tree.set_tool("cat report");
     daemon.wait_for(SENT, BYTES_IN_REPORT);
     daemon.wait_for_log("counters from opapmaquery again");
@@ -64,30 +59,16 @@ fn survives(misbehaviour: &str, reason: &str) {
     let scrape = daemon.scrape_until(reason, |it| {
         it.label("port_source_unavailable_info", "reason") == Some(reason)
     });
-    assert_eq!(
-        (scrape.value(SENT), scrape.value("port_state")),
-        (None, Some(4.0))
-    );
+    assert_eq!((scrape.value(SENT), scrape.value("port_state")), (None, Some(4.0)));
     assert!(daemon.process().status().unwrap().vmhwm < Some(50 << 10));
 
-    let group: i32 = fs::read_to_string(tree.path("group"))
-        .unwrap()
-        .trim()
-        .parse()
-        .unwrap();
+    let group: i32 = fs::read_to_string(tree.path("group")).unwrap().trim().parse().unwrap();
     let ours = daemon.process().pid;
-    eventually(
-        "its processes to end, and ours to be reaped",
-        PATIENCE,
-        || {
-            let mut processes = procfs::process::all_processes()
-                .unwrap()
-                .flatten()
-                .flat_map(|it| it.stat());
-            (!processes.any(|it| it.ppid == ours || it.pgrp == group && it.state != 'Z'))
-                .then_some(())
-        },
-    );
+    eventually("its processes to end, and ours to be reaped", PATIENCE, || {
+        let mut processes =
+            procfs::process::all_processes().unwrap().flatten().flat_map(|it| it.stat());
+        (!processes.any(|it| it.ppid == ours || it.pgrp == group && it.state != 'Z')).then_some(())
+    });
     tree.set_tool("cat report");
     daemon.wait_for(SENT, BYTES_IN_REPORT);
 }
@@ -121,22 +102,13 @@ fn output_that_is_no_report_is_refused() {
 #[test]
 fn half_a_report_gives_only_its_whole_lines() {
     let tree = tree(1);
-    tree.set_tool(&format!(
-        "head -c {} report",
-        REPORT.find("58000174").unwrap() + 4
-    ));
+    tree.set_tool(&format!("head -c {} report", REPORT.find("58000174").unwrap() + 4));
     let scrape = serve(&tree).wait_for(SENT, BYTES_IN_REPORT);
     assert_eq!(
-        (
-            scrape.value("port_transmit_packets_total"),
-            scrape.value("port_link_quality")
-        ),
+        (scrape.value("port_transmit_packets_total"), scrape.value("port_link_quality")),
         (None, None)
     );
-    assert_eq!(
-        scrape.value(r#"collector_success{collector="counters"}"#),
-        Some(0.0)
-    );
+    assert_eq!(scrape.value(r#"collector_success{collector="counters"}"#), Some(0.0));
 }
 
 #[test]
@@ -145,21 +117,14 @@ fn a_release_that_names_no_adapter_is_trusted_only_while_all_answer() {
     tree.set_tool(r#"sed "s/58000174/$2/" report"#);
     let daemon = serve(&tree);
     let packets = |scrape: &crate::support::Exposition| -> Vec<f64> {
-        scrape
-            .select("port_transmit_packets_total")
-            .iter()
-            .map(|it| it.value)
-            .collect()
+        scrape.select("port_transmit_packets_total").iter().map(|it| it.value).collect()
     };
     daemon.scrape_until("both", |scrape| packets(scrape) == [1.0, 2.0]);
 
     // The first is mute, so the second has taken its place.
     tree.set_tool(r#"[ "$2" = 1 ] && sed "s/58000174/2/" report"#);
     daemon.scrape_until("neither", |scrape| {
-        assert_ne!(
-            scrape.value(r#"port_transmit_packets_total{device="hfi1_0"}"#),
-            Some(2.0)
-        );
+        assert_ne!(scrape.value(r#"port_transmit_packets_total{device="hfi1_0"}"#), Some(2.0));
         packets(scrape).is_empty()
     });
 }

@@ -23,25 +23,17 @@ fn the_committed_dashboards_are_current() {
 fn every_metric_in_a_rule_or_panel_is_exported_or_recorded() {
     let records = recording_rules();
     let exported = families().map(|family| family.name.as_str());
-    let known: BTreeSet<_> = exported
-        .chain(records.iter().map(|it| text(it, "/record")))
-        .collect();
+    let known: BTreeSet<_> = exported.chain(records.iter().map(|it| text(it, "/record"))).collect();
 
     let alerts = alerts();
-    let rules = records
-        .iter()
-        .chain(&alerts)
-        .map(|rule| text(rule, "/expr").to_owned());
+    let rules = records.iter().chain(&alerts).map(|rule| text(rule, "/expr").to_owned());
     let panels = panel_queries().into_iter().map(|query| query.expression);
     for expression in rules.chain(panels) {
         let words = expression.split(|c: char| !c.is_ascii_alphanumeric() && !"_:".contains(c));
         let names: Vec<_> = words
             .filter(|word| word.starts_with("omnipath_") || word.starts_with("omnipath:"))
             .collect();
-        assert!(
-            !names.is_empty() || expression.contains("ALERTS"),
-            "{expression}"
-        );
+        assert!(!names.is_empty() || expression.contains("ALERTS"), "{expression}");
         for name in names {
             assert!(known.contains(name), "{name} is unknown, in {expression}");
         }
@@ -60,13 +52,7 @@ fn every_alert_has_a_severity_a_hold_time_a_runbook_section_and_a_test() {
         }
         let link = format!("docs/runbook.md#{}", name.to_lowercase());
         assert_eq!(text(&alert, "/annotations/runbook"), link);
-        assert!(
-            runbook.contains(&format!("### {name}\n")),
-            "{name} is not in the runbook"
-        );
-        assert!(
-            tests.contains(&format!("alertname=\"{name}\"")),
-            "{name} has no test"
-        );
+        assert!(runbook.contains(&format!("### {name}\n")), "{name} is not in the runbook");
+        assert!(tests.contains(&format!("alertname=\"{name}\"")), "{name} has no test");
     }
 }

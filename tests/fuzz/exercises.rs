@@ -13,37 +13,16 @@ use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simu
 use omnipath_exporter::source::Environment;
 
 pub fn datagrams(data: &[u8]) {
-    let route = Route {
-        lid: 0,
-        service_level: 0,
-        p_key_index: 0,
-    };
-    for query in [
-        Query::PortStatus {
-            port: 1,
-            vls: VlSet::ALL,
-        },
-        Query::PortInfo,
-    ] {
-        if let Ok(inner) = (Request {
-            query,
-            route,
-            transaction: 1,
-        })
-        .data_of(data)
-        {
+    let route = Route { lid: 0, service_level: 0, p_key_index: 0 };
+    for query in [Query::PortStatus { port: 1, vls: VlSet::ALL }, Query::PortInfo] {
+        if let Ok(inner) = (Request { query, route, transaction: 1 }).data_of(data) {
             assert!(data.ends_with(inner));
         }
     }
     for vfabric in administration::vfabrics(data).unwrap_or_default() {
         check_text(&vfabric.name);
     }
-    check_text(
-        &administration::node_name(data, Guid(0))
-            .ok()
-            .flatten()
-            .unwrap_or_default(),
-    );
+    check_text(&administration::node_name(data, Guid(0)).ok().flatten().unwrap_or_default());
     assert!(administration::managers(data).unwrap_or_default().len() <= data.len());
     if let Ok(counters) = port_status::decode(data, 1) {
         check_counters(&counters);
@@ -58,29 +37,17 @@ pub fn datagrams(data: &[u8]) {
 pub fn cable_memory(data: &[u8]) {
     use CableBlock::*;
     let mut memory = Memory::default();
-    for (block, bytes) in [Product, Serial, Monitors, Thresholds, MoreThresholds]
-        .into_iter()
-        .zip(data.chunks(64))
+    for (block, bytes) in
+        [Product, Serial, Monitors, Thresholds, MoreThresholds].into_iter().zip(data.chunks(64))
     {
         assert_eq!(memory.insert(block, bytes).is_ok(), bytes.len() == 64);
     }
     if let Cage::Holds(cable) = memory.cage() {
         check_text(
-            &[
-                &*cable.vendor,
-                &cable.part_number,
-                &cable.revision,
-                &cable.serial_number,
-            ]
-            .concat(),
+            &[&*cable.vendor, &cable.part_number, &cable.revision, &cable.serial_number].concat(),
         );
         let monitors = memory.monitors(&cable);
-        assert!(
-            monitors
-                .temperature
-                .value
-                .is_none_or(|celsius| celsius.abs() <= 128.0)
-        );
+        assert!(monitors.temperature.value.is_none_or(|celsius| celsius.abs() <= 128.0));
         assert!(cable.kind.is_optical() || monitors.receive_power.value.is_none());
     }
 }
@@ -98,24 +65,14 @@ pub fn sysfs_values(data: &[u8]) {
     let text = &*String::from_utf8_lossy(data);
     check_text(&decode::printable(text));
     assert!(
-        decode::slurm::job_id(text)
-            .or(decode::slurm::job_id_in_title(text))
-            .is_none()
+        decode::slurm::job_id(text).or(decode::slurm::job_id_in_title(text)).is_none()
             || text.contains(|it: char| it.is_ascii_digit())
     );
-    assert!(
-        [sysfs::count(text), sysfs::aer_total(text)]
-            .iter()
-            .all(|&it| it != Some(u64::MAX))
-    );
+    assert!([sysfs::count(text), sysfs::aer_total(text)].iter().all(|&it| it != Some(u64::MAX)));
     assert!(sysfs::port_state(text).is_none_or(|state| state.0 < 16));
     assert!(sysfs::temperature(text).is_none_or(|it| it.current.is_finite()));
     assert!(sysfs::guid(text).is_none() || sysfs::gid(text).is_none());
-    assert!(
-        sysfs::pcie_lanes(text)
-            .flatten()
-            .is_none_or(|lanes| lanes > 0)
-    );
+    assert!(sysfs::pcie_lanes(text).flatten().is_none_or(|lanes| lanes > 0));
     assert!(
         [sysfs::rate(text), sysfs::pcie_speed(text).flatten()]
             .iter()
@@ -127,49 +84,24 @@ pub fn sysfs_values(data: &[u8]) {
 /// A capture parses what it makes anonymous. Here every such file, and the cable, holds `data`.
 pub fn captures(data: &[u8]) {
     let mut node = SimulatedNode::with_adapters(1);
-    let files = [
-        "node_guid",
-        "node_desc",
-        "serial",
-        "gids/0",
-        "board_id",
-        "state",
-    ];
-    node.broken_files = files
-        .map(|file| (file.to_owned(), Ok(data.to_vec())))
-        .into();
+    let files = ["node_guid", "node_desc", "serial", "gids/0", "board_id", "state"];
+    node.broken_files = files.map(|file| (file.to_owned(), Ok(data.to_vec()))).into();
     let serial_number = String::from_utf8_lossy(data);
-    node.port().cable = Some(SimulatedCable {
-        vendor: data.to_vec(),
-        ..SimulatedCable::optical(&serial_number)
-    });
+    node.port().cable =
+        Some(SimulatedCable { vendor: data.to_vec(), ..SimulatedCable::optical(&serial_number) });
     node.port().m_key = u64::from_be_bytes(*b"a secret");
     node.port().subnet_fault = (data.len() % 4 == 3).then_some(MadFault::Truncated);
     let environment = Environment::new(Arc::new(Simulator::new(node)));
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build()
-        .unwrap();
-    let tar = runtime
-        .block_on(capture::run(environment, Settings::default()))
-        .unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    let tar = runtime.block_on(capture::run(environment, Settings::default())).unwrap();
     let holds_key = |bytes: &[u8]| bytes.windows(8).any(|window| window == b"a secret");
     assert!(holds_key(data) || !holds_key(&tar));
 }
 
 fn check_counters(counters: &Counters) {
     assert!(counters.link_quality <= Some(5));
-    assert!(
-        counters
-            .vls
-            .is_sorted_by(|(first, _), (second, _)| first < second)
-    );
-    for counts in counters
-        .vls
-        .iter()
-        .map(|(_, counts)| counts)
-        .chain([&counters.port])
-    {
+    assert!(counters.vls.is_sorted_by(|(first, _), (second, _)| first < second));
+    for counts in counters.vls.iter().map(|(_, counts)| counts).chain([&counters.port]) {
         assert!(CounterId::all().all(|id| counts[id] != Some(u64::MAX)));
     }
 }

@@ -52,13 +52,7 @@ const fn fault(
     alerts: &'static [&'static str],
     fault: fn(&mut SimulatedNode, u64),
 ) -> Scenario {
-    Scenario {
-        name,
-        fault,
-        status,
-        alerts,
-        ..HEALTHY
-    }
+    Scenario { name, fault, status, alerts, ..HEALTHY }
 }
 
 impl Scenario {
@@ -67,17 +61,11 @@ impl Scenario {
     }
 
     const fn expecting(self, ports: usize) -> Self {
-        Self {
-            expect_ports: Some(ports),
-            ..self
-        }
+        Self { expect_ports: Some(ports), ..self }
     }
 
     const fn differing(self, because: &'static str) -> Self {
-        Self {
-            differ_because: Some(because),
-            ..self
-        }
+        Self { differ_because: Some(because), ..self }
     }
 }
 
@@ -159,8 +147,7 @@ fn train_narrow(port: &mut SimulatedPort) {
 }
 
 fn unload_driver(node: &mut SimulatedNode) {
-    node.driverless
-        .extend(node.adapters.drain(..).map(|adapter| adapter.pci_address));
+    node.driverless.extend(node.adapters.drain(..).map(|adapter| adapter.pci_address));
 }
 
 /// Gives a scrape for each minute, and the status of `check` after the last.
@@ -169,10 +156,7 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
     simulator.change(scenario.node);
     // Clones share their notes, as a daemon and a command share a directory.
     let environment = Environment::new(Arc::new(simulator.clone()));
-    let settings = Settings {
-        poll_interval: Some(Duration::from_secs(20)),
-        ..Settings::default()
-    };
+    let settings = Settings { poll_interval: Some(Duration::from_secs(20)), ..Settings::default() };
     let daemon = Node::new(environment.clone(), settings);
     let scrape_each_minute = async {
         let mut scrapes = Vec::new();
@@ -190,35 +174,21 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
         scrapes = scrape_each_minute => scrapes,
         never = daemon.watch() => never,
     };
-    let policy = Policy {
-        expect_ports: scenario.expect_ports,
-        ..Policy::default()
-    };
-    (
-        scrapes,
-        check::run(environment, Settings::default(), &policy)
-            .await
-            .status,
-    )
+    let policy = Policy { expect_ports: scenario.expect_ports, ..Policy::default() };
+    (scrapes, check::run(environment, Settings::default(), &policy).await.status)
 }
 
 /// As Prometheus would have stored them, in promtool's notation.
 fn input_series(scrapes: &[Exposition]) -> Vec<Value> {
     const TARGET: &str = r#"instance="node1",job="omnipath""#;
-    let mut series = BTreeMap::from([(
-        format!("up{{{TARGET}}}"),
-        vec!["1".to_owned(); scrapes.len()],
-    )]);
+    let mut series =
+        BTreeMap::from([(format!("up{{{TARGET}}}"), vec!["1".to_owned(); scrapes.len()])]);
     for (minute, scrape) in scrapes.iter().enumerate() {
         for sample in &scrape.samples {
-            let labels = sample
-                .labels
-                .iter()
-                .map(|(key, value)| format!(",{key}={value:?}"));
+            let labels = sample.labels.iter().map(|(key, value)| format!(",{key}={value:?}"));
             let name = format!("{}{{{TARGET}{}}}", sample.name, labels.collect::<String>());
-            let values = series
-                .entry(name)
-                .or_insert_with(|| vec!["stale".to_owned(); scrapes.len()]);
+            let values =
+                series.entry(name).or_insert_with(|| vec!["stale".to_owned(); scrapes.len()]);
             values[minute] = sample.value.to_string();
         }
     }
@@ -261,24 +231,15 @@ async fn check_and_the_rules_each_do_what_the_table_says() {
     suite["tests"] = tests.into();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, suite.to_string()).unwrap();
-    let promtool = Command::new("promtool")
-        .args(["test", "rules"])
-        .arg(file.path())
-        .status();
-    assert!(
-        promtool
-            .expect("this needs Debian's package `prometheus`")
-            .success()
-    );
+    let promtool = Command::new("promtool").args(["test", "rules"]).arg(file.path()).status();
+    assert!(promtool.expect("this needs Debian's package `prometheus`").success());
 }
 
 #[test]
 fn the_two_differ_only_where_the_table_says_why() {
     let rules = shipped::alerts();
     let severity = |name: &&str| {
-        let rule = rules
-            .iter()
-            .find(|rule| rule["alert"] == format!("OmniPath{name}"));
+        let rule = rules.iter().find(|rule| rule["alert"] == format!("OmniPath{name}"));
         shipped::text(rule.expect(name), "/labels/severity")
     };
     for scenario in SCENARIOS {
@@ -287,16 +248,7 @@ fn the_two_differ_only_where_the_table_says_why() {
             Status::Warning | Status::Unknown => &["warning"],
             Status::Failed => &["critical"],
         };
-        let agree = scenario
-            .alerts
-            .iter()
-            .map(severity)
-            .eq(equivalent.iter().copied());
-        assert_eq!(
-            agree,
-            scenario.differ_because.is_none(),
-            "{}",
-            scenario.name
-        );
+        let agree = scenario.alerts.iter().map(severity).eq(equivalent.iter().copied());
+        assert_eq!(agree, scenario.differ_because.is_none(), "{}", scenario.name);
     }
 }

@@ -26,9 +26,7 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
     let planted = fleet.plant(&faults);
     let mut expected = Monitor::expected(&planted);
     let blind = fleet.members.last().unwrap();
-    blind
-        .simulator
-        .change(|node| (node.denies_umad, node.has_opapmaquery) = (true, false));
+    blind.simulator.change(|node| (node.denies_umad, node.has_opapmaquery) = (true, false));
     expected.insert((String::new(), "OmniPathLinkQualityUnavailable".to_owned()));
 
     let deadline = Instant::now() + PATIENCE;
@@ -46,44 +44,23 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
     for alert in list(&monitor.prometheus.api("alerts", &[]), "/alerts") {
         let description = text(alert, "/annotations/description");
         println!("{description}");
-        assert!(
-            !description.contains('<') && !description.contains("  "),
-            "{alert}"
-        );
+        assert!(!description.contains('<') && !description.contains("  "), "{alert}");
         let node = text(alert, "/labels/instance");
         assert!(description.contains(node), "{alert}");
         let is_about_a_link = alert["labels"]["switch_port"].is_string();
-        for member in fleet
-            .members
-            .iter()
-            .filter(|it| is_about_a_link && it.name == node)
-        {
-            let cabling = format!(
-                "Switch {}, cable {}.",
-                member.switch_port, member.cable_serial
-            );
+        for member in fleet.members.iter().filter(|it| is_about_a_link && it.name == node) {
+            let cabling = format!("Switch {}, cable {}.", member.switch_port, member.cable_serial);
             assert!(description.ends_with(&cabling), "{alert}");
         }
     }
 
-    let on_links = planted[..LINK_FAULTS.len()]
-        .iter()
-        .map(|(member, _)| &member.name);
+    let on_links = planted[..LINK_FAULTS.len()].iter().map(|(member, _)| &member.name);
     let worklist = monitor.worklist();
-    assert_eq!(
-        BTreeSet::from_iter(&worklist[..LINK_FAULTS.len()]),
-        on_links.collect()
-    );
+    assert_eq!(BTreeSet::from_iter(&worklist[..LINK_FAULTS.len()]), on_links.collect());
 
     for query in panel_queries() {
-        let has_data = planted
-            .iter()
-            .any(|(member, _)| monitor.run(&query, &member.name) > 0);
-        assert!(
-            has_data,
-            "{} has no data from {}",
-            query.title, query.expression
-        );
+        let has_data = planted.iter().any(|(member, _)| monitor.run(&query, &member.name) > 0);
+        assert!(has_data, "{} has no data from {}", query.title, query.expression);
     }
 }
 
@@ -106,9 +83,6 @@ fn a_dead_switch_notifies_once_and_hides_no_other_port() {
     alertmanager.wait_for("OmniPathSwitchOutage");
     alertmanager.wait_for("OmniPathPortDown");
     let notified = alertmanager.notified();
-    let nodes: BTreeSet<_> = notified
-        .iter()
-        .map(|alert| text(alert, "/labels/instance"))
-        .collect();
+    let nodes: BTreeSet<_> = notified.iter().map(|alert| text(alert, "/labels/instance")).collect();
     assert_eq!(nodes, BTreeSet::from(["", "node0032"]), "{notified:?}");
 }

@@ -26,13 +26,9 @@ impl Alertmanager {
         let notified = Arc::<Mutex<Vec<Value>>>::default();
         let kept = Arc::clone(&notified);
         let keep = move |body: String| async move {
-            kept.lock()
-                .extend_from_slice(list(&serde_json::from_str(&body).unwrap(), "/alerts"));
+            kept.lock().extend_from_slice(list(&serde_json::from_str(&body).unwrap(), "/alerts"));
         };
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()
-            .unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}/", listener.local_addr().unwrap());
         let webhook = Router::new().route("/", post(keep));
@@ -44,18 +40,10 @@ impl Alertmanager {
         config["receivers"][0]["webhook_configs"] = json!([{"url": url}]);
         let server = Server::start(
             "prometheus-alertmanager",
-            &[
-                "--config.file=config.yml",
-                "--storage.path=data",
-                "--cluster.listen-address=",
-            ],
+            &["--config.file=config.yml", "--storage.path=data", "--cluster.listen-address="],
             &[("config.yml", &config.to_string())],
         );
-        Self {
-            server,
-            notified,
-            _listening,
-        }
+        Self { server, notified, _listening }
     }
 
     pub fn address(&self) -> &str {
@@ -70,9 +58,7 @@ impl Alertmanager {
     /// The first alert of this name to reach the webhook.
     pub fn wait_for(&self, name: &str) -> Value {
         eventually(name, PATIENCE, || {
-            self.notified()
-                .into_iter()
-                .find(|alert| text(alert, "/labels/alertname") == name)
+            self.notified().into_iter().find(|alert| text(alert, "/labels/alertname") == name)
         })
     }
 
@@ -80,9 +66,6 @@ impl Alertmanager {
     pub fn inhibited(&self) -> usize {
         let alerts = get(&format!("http://{}/api/v2/alerts", self.address())).unwrap();
         let alerts: Vec<Value> = serde_json::from_str(&alerts).unwrap();
-        alerts
-            .iter()
-            .filter(|alert| !list(alert, "/status/inhibitedBy").is_empty())
-            .count()
+        alerts.iter().filter(|alert| !list(alert, "/status/inhibitedBy").is_empty()).count()
     }
 }

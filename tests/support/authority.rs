@@ -14,9 +14,7 @@ impl Authority {
     pub fn new() -> Self {
         let mut parameters = CertificateParams::default();
         parameters.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        parameters
-            .distinguished_name
-            .push(DnType::CommonName, "test authority");
+        parameters.distinguished_name.push(DnType::CommonName, "test authority");
         Self(CertifiedIssuer::self_signed(parameters, KeyPair::generate().unwrap()).unwrap())
     }
 
@@ -32,9 +30,6 @@ impl Authority {
         }
         let key = KeyPair::generate().unwrap();
         let certificate = parameters.signed_by(&key, &self.0).unwrap().pem();
-        Identity {
-            certificate,
-            key: key.serialize_pem(),
-        }
+        Identity { certificate, key: key.serialize_pem() }
     }
 }

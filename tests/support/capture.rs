@@ -18,13 +18,8 @@ use tempfile::TempDir;
 use super::Exposition;
 
 /// The labels whose values a capture replaces.
-const IDENTIFYING: [&str; 5] = [
-    "node_guid",
-    "port_guid",
-    "neighbor_guid",
-    "serial_number",
-    "node_description",
-];
+const IDENTIFYING: [&str; 5] =
+    ["node_guid", "port_guid", "neighbor_guid", "serial_number", "node_description"];
 
 pub struct Capture(TempDir);
 
@@ -40,10 +35,7 @@ impl Capture {
     }
 
     pub fn environment(&self) -> Environment {
-        let machine = Replay {
-            files: Host::default(),
-            replies: self.path("replies"),
-        };
+        let machine = Replay { files: Host::default(), replies: self.path("replies") };
         Environment {
             sysfs: self.path("sys"),
             procfs: self.path("proc"),
@@ -52,10 +44,7 @@ impl Capture {
     }
 
     pub async fn scrape(&self, source: Source) -> Exposition {
-        let settings = Settings {
-            source: Some(source),
-            ..Settings::default()
-        };
+        let settings = Settings { source: Some(source), ..Settings::default() };
         Exposition::parse(&dump::run(self.environment(), settings).await)
     }
 }
@@ -68,10 +57,8 @@ pub fn anonymous_values(scrape: &Exposition) -> BTreeMap<String, f64> {
     let mut values = BTreeMap::new();
     for mut sample in scrape.samples.clone() {
         if !is_of_the_reader(&sample.name, sample.labels.get("process")) {
-            let identifying = sample
-                .labels
-                .iter_mut()
-                .filter(|(key, _)| IDENTIFYING.contains(&key.as_str()));
+            let identifying =
+                sample.labels.iter_mut().filter(|(key, _)| IDENTIFYING.contains(&key.as_str()));
             identifying.for_each(|(_, value)| value.clear());
             values.insert(format!("{}{:?}", sample.name, sample.labels), sample.value);
         }
@@ -87,35 +74,22 @@ pub fn assert_same_values(original: &Exposition, replayed: &Exposition) {
         .map(|series| (series, original.get(series), replayed.get(series)))
         .filter(|(_, original, replayed)| original != replayed)
         .collect();
-    assert!(
-        original.len() > 100 && differing.is_empty(),
-        "{differing:#?}"
-    );
+    assert!(original.len() > 100 && differing.is_empty(), "{differing:#?}");
 }
 
 /// The ways in which a GUID or key could be written.
 pub fn spellings(number: u64) -> Vec<Vec<u8>> {
     let groups = [48, 32, 16, 0].map(|shift| format!("{:04x}", (number >> shift) as u16));
-    let texts = [
-        format!("{number:x}"),
-        format!("{number:X}"),
-        groups.join(":"),
-        number.to_string(),
-    ];
+    let texts =
+        [format!("{number:x}"), format!("{number:X}"), groups.join(":"), number.to_string()];
     let raw = [number.to_be_bytes(), number.to_le_bytes()].map(Vec::from);
-    texts
-        .map(String::into_bytes)
-        .into_iter()
-        .chain(raw)
-        .collect()
+    texts.map(String::into_bytes).into_iter().chain(raw).collect()
 }
 
 #[track_caller]
 pub fn assert_holds_none_of(tar: &[u8], secrets: impl IntoIterator<Item = Vec<u8>>) {
     for secret in secrets {
-        let found = tar
-            .windows(secret.len())
-            .position(|window| window == secret);
+        let found = tar.windows(secret.len()).position(|window| window == secret);
         assert_eq!(found, None, "it holds {}", secret.escape_ascii());
     }
 }
@@ -147,10 +121,6 @@ impl Machine for Replay {
 
     fn opapmaquery(&self, arguments: &[&str], _: Duration) -> io::Result<Output> {
         let stdout = fs::read(self.replies.join(capture::report_name(arguments)))?;
-        Ok(Output {
-            status: Default::default(),
-            stdout,
-            stderr: Vec::new(),
-        })
+        Ok(Output { status: Default::default(), stdout, stderr: Vec::new() })
     }
 }

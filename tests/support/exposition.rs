@@ -26,25 +26,16 @@ impl Exposition {
             assert!(seen.insert(series), "repeated series: {line}");
             let (name, labels) = parse_series(series);
             let value = value.parse().expect(line);
-            Sample {
-                name,
-                labels,
-                value,
-            }
+            Sample { name, labels, value }
         });
-        Self {
-            samples: samples.collect(),
-            text: text.to_owned(),
-        }
+        Self { samples: samples.collect(), text: text.to_owned() }
     }
 
     pub fn select(&self, selector: &str) -> Vec<&Sample> {
         let (name, labels) = parse_series(selector);
         let matches = |sample: &&Sample| {
             (sample.name == name || sample.name.strip_prefix("omnipath_") == Some(&name))
-                && labels
-                    .iter()
-                    .all(|(key, value)| sample.labels.get(key) == Some(value))
+                && labels.iter().all(|(key, value)| sample.labels.get(key) == Some(value))
         };
         self.samples.iter().filter(matches).collect()
     }

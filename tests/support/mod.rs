@@ -17,9 +17,8 @@ pub use prometheus::Prometheus;
 
 /// Fetches a page, or says why it could not.
 pub fn get(url: &str) -> Result<String, ureq::Error> {
-    let config = ureq::Agent::config_builder()
-        .proxy(None)
-        .timeout_global(Some(Duration::from_secs(30)));
+    let config =
+        ureq::Agent::config_builder().proxy(None).timeout_global(Some(Duration::from_secs(30)));
     let mut response = ureq::Agent::from(config.build()).get(url).call()?;
     let body = response.body_mut().with_config().limit(1 << 30);
     body.read_to_string()

@@ -24,12 +24,9 @@ impl Prometheus {
 
     /// Runs the example configuration and the shipped rules on these `static_configs`.
     pub fn with_rules(targets: Value, pace: Pace, alertmanager: Option<&Alertmanager>) -> Self {
-        let [config, recording, alerts] = [
-            "examples/prometheus.yml",
-            "rules/recording.yml",
-            "rules/alerts.yml",
-        ]
-        .map(|file| pace.shorten_all(&read(&format!("dashboards/{file}"))));
+        let [config, recording, alerts] =
+            ["examples/prometheus.yml", "rules/recording.yml", "rules/alerts.yml"]
+                .map(|file| pace.shorten_all(&read(&format!("dashboards/{file}"))));
         let mut config = yaml(&config);
         config["rule_files"] = json!(["recording.yml", "alerts.yml"]);
         config["scrape_configs"] = json!([{"job_name": "any name", "static_configs": targets}]);
@@ -45,10 +42,7 @@ impl Prometheus {
     fn with_files(files: &[(&str, &str)]) -> Self {
         let arguments = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"];
         let server = Server::start("prometheus", &arguments, files);
-        Self {
-            address: server.address.clone(),
-            _server: server,
-        }
+        Self { address: server.address.clone(), _server: server }
     }
 
     /// The `data` of a reply from `/api/v1/`.
@@ -69,10 +63,7 @@ impl Prometheus {
             labels: serde_json::from_value(series["metric"].clone()).unwrap(),
             value: text(series, "/value/1").parse().unwrap(),
         };
-        list(&self.api("query", &[("query", expression)]), "/result")
-            .iter()
-            .map(sample)
-            .collect()
+        list(&self.api("query", &[("query", expression)]), "/result").iter().map(sample).collect()
     }
 
     /// The first result of an expression that is not empty.

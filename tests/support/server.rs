@@ -32,19 +32,13 @@ impl Server {
             .stderr(File::create(&log).unwrap())
             .spawn()
             .unwrap_or_else(|error| panic!("this needs Debian's package `{program}`: {error}"));
-        let mut server = Self {
-            process,
-            address: String::new(),
-            folder,
-        };
+        let mut server = Self { process, address: String::new(), folder };
         server.address = eventually(&format!("{program} to start"), PATIENCE, || {
             let log = fs::read_to_string(&log).unwrap();
             assert!(server.process.try_wait().unwrap().is_none(), "{log}");
             let (_, rest) = log.split_once("msg=\"Listening on\" address=")?;
             let address = rest.split_whitespace().next()?.to_owned();
-            super::get(&format!("http://{address}/-/ready"))
-                .ok()
-                .map(|_| address)
+            super::get(&format!("http://{address}/-/ready")).ok().map(|_| address)
         });
         server
     }

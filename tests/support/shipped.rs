@@ -22,13 +22,9 @@ pub fn read(path: &str) -> String {
 
 /// The contents of the files in a folder whose names have this ending.
 pub fn files(folder: &str, ending: &str) -> Vec<String> {
-    let paths = fs::read_dir(in_repository(folder))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(in_repository(folder)).unwrap().map(|entry| entry.unwrap().path());
     let chosen = paths.filter(|path| path.to_string_lossy().ends_with(ending));
-    chosen
-        .map(|path| fs::read_to_string(path).unwrap())
-        .collect()
+    chosen.map(|path| fs::read_to_string(path).unwrap()).collect()
 }
 
 pub fn yaml(text: &str) -> Value {
@@ -37,18 +33,12 @@ pub fn yaml(text: &str) -> Value {
 
 /// The string at a JSON pointer, or an empty one.
 pub fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
-    value
-        .pointer(pointer)
-        .and_then(Value::as_str)
-        .unwrap_or_default()
+    value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
 }
 
 /// The array at a JSON pointer, which must be there.
 pub fn list<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
-    value
-        .pointer(pointer)
-        .and_then(Value::as_array)
-        .expect(pointer)
+    value.pointer(pointer).and_then(Value::as_array).expect(pointer)
 }
 
 pub fn alerts() -> Vec<Value> {
@@ -61,10 +51,7 @@ pub fn recording_rules() -> Vec<Value> {
 
 fn rules(path: &str) -> Vec<Value> {
     let file = yaml(&read(path));
-    list(&file, "/groups")
-        .iter()
-        .flat_map(|group| list(group, "/rules").to_vec())
-        .collect()
+    list(&file, "/groups").iter().flat_map(|group| list(group, "/rules").to_vec()).collect()
 }
 
 pub fn panel_queries() -> Vec<PanelQuery> {

@@ -42,28 +42,12 @@ fn each_state_of_the_link_has_its_status() {
         ("set lqi=4", 0, "link quality 4"),
         ("set lqi=3", 1, "WARNING: hfi1_0 port 1: link quality is 3"),
         ("set lqi=2", 2, "FAILED: hfi1_0 port 1: link quality is 2"),
-        (
-            "set lqi=1 tx_width=3",
-            2,
-            "link quality is 1 of 5; hfi1_0 port 1: a lane is lost",
-        ),
+        ("set lqi=1 tx_width=3", 2, "link quality is 1 of 5; hfi1_0 port 1: a lane is lost"),
         ("set lqi=5", 1, "a lane is lost: 3 of 4 send"),
-        (
-            "set tx_width=4 pcie_width=8",
-            1,
-            "PCIe runs at 8 of 16 lanes",
-        ),
-        (
-            "set pcie_width=16 pcie_generation=2",
-            1,
-            "PCIe runs at 5 of 8 GT/s",
-        ),
+        ("set tx_width=4 pcie_width=8", 1, "PCIe runs at 8 of 16 lanes"),
+        ("set pcie_width=16 pcie_generation=2", 1, "PCIe runs at 5 of 8 GT/s"),
         ("link no-sm", 2, "Init, waiting for a subnet manager"),
-        (
-            "link down",
-            2,
-            "no Active port (hfi1_0 port 1: Down, Polling)",
-        ),
+        ("link down", 2, "no Active port (hfi1_0 port 1: Down, Polling)"),
         ("cable absent", 2, "Down, no cable"),
     ] {
         expect(&node, &format!("hfi-sim {change}; {CHECK}"), status, part);
@@ -84,22 +68,12 @@ fn cards_and_ports_are_counted() {
     let node = Node::new();
     node.run("hfi-sim reset 2; hfi-sim -d 1 link no-sm; hfi-sim -d 1 cable absent");
     expect(&node, CHECK, 0, "1 of 2 ports Active");
-    expect(
-        &node,
-        &format!("{CHECK} --expect-ports 2"),
-        2,
-        "1 of 2 ports Active (hfi1_1 port 1",
-    );
+    expect(&node, &format!("{CHECK} --expect-ports 2"), 2, "1 of 2 ports Active (hfi1_1 port 1");
     node.sim("-d 1 unplug");
     expect(&node, CHECK, 2, "card at 0000:86:00.0 has no driver");
     node.run(&format!("hfi-sim unload; {PULL_UNUSED_CARDS}"));
     expect(&node, CHECK, 0, "OK: no adapter");
-    expect(
-        &node,
-        &format!("{CHECK} --expect-ports 1"),
-        2,
-        "no Active port",
-    );
+    expect(&node, &format!("{CHECK} --expect-ports 1"), 2, "no Active port");
 }
 
 #[test]
@@ -108,20 +82,10 @@ fn unknown_outranks_a_warning_and_yields_to_a_failure() {
     let unprivileged = format!("{AS_NOBODY} {CHECK}");
     expect(&node, &unprivileged, 3, "link quality is unknown");
     expect(&node, &format!("{unprivileged} --source=sysfs"), 0, "OK");
-    expect(
-        &node,
-        &format!("{CHECK} --expect-prots 1"),
-        3,
-        "--expect-ports",
-    );
+    expect(&node, &format!("{CHECK} --expect-prots 1"), 3, "--expect-ports");
     node.sim("set pcie_width=8");
     expect(&node, &unprivileged, 3, "PCIe runs at 8");
-    expect(
-        &node,
-        &format!("{unprivileged} --expect-ports 2"),
-        2,
-        "link quality is unknown",
-    );
+    expect(&node, &format!("{unprivileged} --expect-ports 2"), 2, "link quality is unknown");
 }
 
 #[test]
@@ -131,17 +95,8 @@ fn a_reader_stuck_in_the_kernel_holds_neither_the_command_nor_its_pipes() {
     // `cat` ends only when every holder of the pipe has let go.
     let piped = format!("set -o pipefail; {CHECK} 2>&1 3>&1 | cat");
     expect(&node, &piped, 3, "link quality is unknown");
-    expect(
-        &node,
-        &piped.replace("check", "check --expect-ports 2"),
-        2,
-        "1 of 2 ports Active",
-    );
-    let stuck = || {
-        node.attempt("ps -eL -o stat=,comm= | grep '^D.* tokio'")
-            .status
-            == 0
-    };
+    expect(&node, &piped.replace("check", "check --expect-ports 2"), 2, "1 of 2 ports Active");
+    let stuck = || node.attempt("ps -eL -o stat=,comm= | grep '^D.* tokio'").status == 0;
     assert!(stuck(), "the commands waited for the driver");
     node.sim("mad ok");
     eventually("the readers to end", PATIENCE, || (!stuck()).then_some(()));
@@ -156,22 +111,13 @@ fn three_link_downs_fail_a_link_that_is_up_until_it_has_been_quiet_for_an_hour()
 
     let exporter = node.start(&[]);
     exporter.wait_for("port_link_downed_total", 3.0);
-    for (count, status, part) in [
-        (4.0, 0, "OK"),
-        (5.0, 0, "OK"),
-        (6.0, 2, "went down 3 times"),
-    ] {
+    for (count, status, part) in [(4.0, 0, "OK"), (5.0, 0, "OK"), (6.0, 2, "went down 3 times")] {
         node.run(flap);
         exporter.wait_for("port_link_downed_total", count);
         expect(&node, CHECK, status, part);
     }
     exporter.restart();
-    expect(
-        &node,
-        &format!("{AS_NOBODY} {CHECK} --source=sysfs"),
-        2,
-        "went down 3 times",
-    );
+    expect(&node, &format!("{AS_NOBODY} {CHECK} --source=sysfs"), 2, "went down 3 times");
     for (minutes, status, part) in [(50, 2, "went down 3 times"), (61, 0, "OK")] {
         let shift = |sign| format!("date -s '{sign}{minutes} minutes' >/dev/null");
         let later = format!("trap \"{}\" EXIT; {}; {CHECK}", shift('-'), shift('+'));
@@ -184,10 +130,7 @@ fn it_causes_two_gets_and_no_i2c_or_register_read() {
     let node = node_with_one_card();
     let cost = |command: &str| node.attempt(&format!("hfi-sim cost {command}")).stdout;
     let as_root = cost(CHECK);
-    assert!(
-        as_root.lines().all(|line| line.contains("method=")),
-        "{as_root}"
-    );
+    assert!(as_root.lines().all(|line| line.contains("method=")), "{as_root}");
     let tally = Tally::parse(&as_root);
     tally.assert_only_gets();
     assert_eq!(tally.count("method=0x01"), 2, "{tally:?}");

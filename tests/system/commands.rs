@@ -19,10 +19,7 @@ fn status_has_colour_on_a_terminal_unless_asked_not_to() {
     let coloured = node.run(&on_a_terminal("omnipath-exporter status"));
     assert!(coloured.contains("\x1b[31m2 of 5"), "{coloured}");
     let plain = node.run(&on_a_terminal("NO_COLOR=1 omnipath-exporter status"));
-    assert!(
-        plain.contains("2 of 5") && !plain.contains('\x1b'),
-        "{plain}"
-    );
+    assert!(plain.contains("2 of 5") && !plain.contains('\x1b'), "{plain}");
     node.tally().assert_only_gets();
 }
 
@@ -31,10 +28,7 @@ fn node_exporter_serves_what_the_timer_writes() {
     let node = Node::new();
     node.sim("set lqi=4 rcv_pkts=4711");
     let units = "omnipath-exporter-dump.service omnipath-exporter-dump.timer";
-    assert_eq!(
-        node.run(&format!("systemd-analyze verify {units} 2>&1")),
-        ""
-    );
+    assert_eq!(node.run(&format!("systemd-analyze verify {units} 2>&1")), "");
     node.run("systemctl start omnipath-exporter-dump.timer");
     let is_written = || node.attempt(&format!("test -e {TEXTFILE}")).status == 0;
     eventually("the first dump", PATIENCE, || is_written().then_some(()));
@@ -53,25 +47,17 @@ fn node_exporter_serves_what_the_timer_writes() {
     assert_eq!(scrape.value("port_link_quality"), Some(4.0));
     assert_eq!(scrape.label("port_source_info", "source"), Some("mad"));
     let written = Exposition::parse(&node.run(&format!("cat {TEXTFILE}")));
-    let served = scrape
-        .samples
-        .iter()
-        .filter(|it| it.name.starts_with("omnipath_"));
+    let served = scrape.samples.iter().filter(|it| it.name.starts_with("omnipath_"));
     assert_eq!(served.count(), written.samples.len());
     let log = node.run(
         "journalctl --sync
         journalctl -o cat _SYSTEMD_INVOCATION_ID=$(systemctl show --value -p InvocationID prometheus-node-exporter)",
     );
-    assert!(
-        log.contains("Listening on") && !log.contains("level=error"),
-        "{log}"
-    );
+    assert!(log.contains("Listening on") && !log.contains("level=error"), "{log}");
 }
 
 fn capture(node: &Node, flags: &str) -> Vec<u8> {
-    let hex = node.run(&format!(
-        "omnipath-exporter capture {flags} | basenc --base16 -w 0"
-    ));
+    let hex = node.run(&format!("omnipath-exporter capture {flags} | basenc --base16 -w 0"));
     let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
     (0..hex.len()).step_by(2).map(byte).collect()
 }
@@ -91,11 +77,7 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
         |source| Exposition::parse(&node.run(&format!("omnipath-exporter dump --source={source}")));
     let mut originals = spellings(M_KEY);
     originals.extend([b"node042".into(), b"example.org".into()]);
-    for (label, value) in dump(Source::Mad)
-        .samples
-        .iter()
-        .flat_map(|sample| &sample.labels)
-    {
+    for (label, value) in dump(Source::Mad).samples.iter().flat_map(|sample| &sample.labels) {
         if label.ends_with("_guid") {
             originals.extend(spellings(u64::from_str_radix(&value[2..], 16).unwrap()));
         } else if label == "serial_number" || label == "node_description" {
@@ -115,9 +97,7 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
     // With two adapters the tool runs with its trace on.
     let through_the_tool = capture(&node, "--source=opapmaquery");
     assert_holds_none_of(&through_the_tool, originals);
-    let replayed = Capture::unpack(&through_the_tool)
-        .scrape(Source::Opapmaquery)
-        .await;
+    let replayed = Capture::unpack(&through_the_tool).scrape(Source::Opapmaquery).await;
     assert_same_values(&dump(Source::Opapmaquery), &replayed);
 }
 
@@ -125,10 +105,7 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
 fn capture_writes_a_plain_tar_but_not_to_a_terminal() {
     let node = Node::new();
     let refused = node.attempt(&on_a_terminal("omnipath-exporter capture"));
-    assert!(
-        refused.status == 1 && refused.stdout.contains("--output"),
-        "{refused:?}"
-    );
+    assert!(refused.status == 1 && refused.stdout.contains("--output"), "{refused:?}");
     let verdict = node.run(
         "cd /run/test
         omnipath-exporter capture --output node.tar

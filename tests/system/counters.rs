@@ -11,10 +11,7 @@ const LINKS: [&str; 3] = ["link active", "link down", "link no-sm"];
 /// Gives every counter of an adapter a value of its own, which differs with `seed` too.
 /// All are even, because the chip counts waiting in steps of two flits.
 fn set_distinct_values(node: &Node, unit: u8, seed: u64) {
-    let port = PER_PORT
-        .iter()
-        .chain(&PER_PORT_AND_VL)
-        .map(|c| c.2.to_owned());
+    let port = PER_PORT.iter().chain(&PER_PORT_AND_VL).map(|c| c.2.to_owned());
     let vls = VLS.map(|vl| PER_PORT_AND_VL.map(|c| format!("vl{vl}.{}", c.2)));
     let setting = |(name, index): (String, u64)| {
         // Past 32 bits for traffic, and past the caps of `counters/` for the rest.
@@ -24,10 +21,7 @@ fn set_distinct_values(node: &Node, unit: u8, seed: u64) {
     };
     let names = port.chain(vls.into_iter().flatten());
     let settings: Vec<_> = names.zip(0..).map(setting).collect();
-    node.sim(&format!(
-        "-d {unit} set DcReinitPeer=3 {}",
-        settings.join(" ")
-    ));
+    node.sim(&format!("-d {unit} set DcReinitPeer=3 {}", settings.join(" ")));
 }
 
 fn assert_same_as_opapmaquery(node: &Node, exporters: &[(&str, Exporter)], device: &str) {
@@ -36,10 +30,7 @@ fn assert_same_as_opapmaquery(node: &Node, exporters: &[(&str, Exporter)], devic
     let sent = of(device, "port_transmit_bytes_total");
     for (source, exporter) in exporters {
         let mut expected = printed.clone();
-        expected.info(
-            "port_source_info",
-            &[("device", device), ("source", source)],
-        );
+        expected.info("port_source_info", &[("device", device), ("source", source)]);
         if *source == "sysfs" {
             expected.set(of(device, "port_link_quality"), None);
         }
@@ -61,9 +52,7 @@ fn each_source_equals_opapmaquery_in_each_link_state_on_management_and_ordinary_
     let cases = [1, 0].map(|management| LINKS.map(|link| (management, link)));
     for (seed, (management, link)) in (1..).zip(cases.concat()) {
         println!("{link}, mgmt_allowed={management}");
-        node.run(&format!(
-            "hfi-sim set mgmt_allowed={management} lqi=4; hfi-sim {link}"
-        ));
+        node.run(&format!("hfi-sim set mgmt_allowed={management} lqi=4; hfi-sim {link}"));
         set_distinct_values(&node, 0, seed);
         assert_same_as_opapmaquery(&node, &exporters, "hfi1_0");
     }
@@ -95,9 +84,7 @@ fn no_source_sends_a_set_or_raises_a_constraint_error() {
     let exporters: Vec<_> = (9101..).zip(SOURCES).map(start).collect();
     for management in [1, 0] {
         for (link, state) in LINKS.into_iter().zip([4.0, 1.0, 2.0]) {
-            node.run(&format!(
-                "hfi-sim set mgmt_allowed={management}; hfi-sim {link}"
-            ));
+            node.run(&format!("hfi-sim set mgmt_allowed={management}; hfi-sim {link}"));
             for exporter in &exporters {
                 exporter.wait_for("port_state", state);
             }
@@ -120,9 +107,7 @@ fn prometheus_sees_each_vls_rate_within_two_percent_from_each_source() {
     // Twelve scrapes fill the window. Half-way is a stop of its own, to stay within the patience.
     for scrapes in [6, 12] {
         let series = r#"omnipath_vl_transmit_bytes_total{vl="0"}"#;
-        prometheus.wait_for(&format!(
-            "count(count_over_time({series}[2m]) >= {scrapes}) == 3"
-        ));
+        prometheus.wait_for(&format!("count(count_over_time({series}[2m]) >= {scrapes}) == 3"));
     }
     for source in SOURCES {
         for (vl, rate) in traffic {
@@ -143,13 +128,7 @@ fn promtool_is_silent_on_each_source() {
             exporter.wait_for("cable_temperature_celsius", 41.5);
         }
         let scrape = exporter.wait_for("port_crc_errors_total", 0.0);
-        let lint = Outcome::of(
-            Command::new("promtool").args(["check", "metrics"]),
-            &scrape.text,
-        );
-        assert_eq!(
-            (lint.status, lint.stdout + &lint.stderr),
-            (0, String::new())
-        );
+        let lint = Outcome::of(Command::new("promtool").args(["check", "metrics"]), &scrape.text);
+        assert_eq!((lint.status, lint.stdout + &lint.stderr), (0, String::new()));
     }
 }

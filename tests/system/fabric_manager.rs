@@ -9,10 +9,7 @@ const MANAGERS_QUERY: &str = "method=0x12 attribute=0x0018";
 
 fn start(node: &Node) -> Exporter<'_> {
     node.sim("sa ok");
-    node.start(&[
-        "COLLECTOR_FABRIC_MANAGER=true",
-        "FABRIC_MANAGER_INTERVAL=2s",
-    ])
+    node.start(&["COLLECTOR_FABRIC_MANAGER=true", "FABRIC_MANAGER_INTERVAL=2s"])
 }
 
 /// Holding this device open is how a Fabric Manager marks its port.
@@ -49,11 +46,7 @@ fn names_and_states_equal_what_opasaquery_prints() {
     let scrape = exporter.wait_for(MASTER_ANSWERED, 1.0);
     exporter.stop();
     let tally = node.tally();
-    assert_eq!(
-        tally.count("sa_forbidden") + tally.count("sa_scan"),
-        0,
-        "{tally:?}"
-    );
+    assert_eq!(tally.count("sa_forbidden") + tally.count("sa_scan"), 0, "{tally:?}");
     assert!(!scrape.text.contains("5ec2e7"), "the SM_Key shows");
 
     let report = node.run("opasaquery -o vfinfo");
@@ -61,36 +54,19 @@ fn names_and_states_equal_what_opasaquery_prints() {
     let vfabric = |record: &str| {
         // The lab maps service level n to VL n.
         let fields = ["Name:", "PKey:", " SL:", "Bandwidth:"];
-        let first = |label| {
-            words_after(record, label)
-                .into_iter()
-                .next()
-                .unwrap_or_default()
-        };
+        let first = |label| words_after(record, label).into_iter().next().unwrap_or_default();
         fields.map(|label| first(label).replace('%', "")).to_vec()
     };
     let vfabrics = sorted(report.split("vFabric Index").skip(1).map(vfabric).collect());
-    assert_eq!(
-        vfabrics.iter().map(|row| &row[2]).collect::<Vec<_>>(),
-        ["0", "1", "0", "2"]
-    );
+    assert_eq!(vfabrics.iter().map(|row| &row[2]).collect::<Vec<_>>(), ["0", "1", "0", "2"]);
     let labels = ["vfabric", "pkey", "vl", "bandwidth_percent"];
     assert_eq!(rows(&scrape, "vl_vfabric_info", &labels), vfabrics);
 
     let guid = scrape.label("port_neighbor_info", "neighbor_guid").unwrap();
     let report = node.run(&format!("opasaquery -o node -n {guid}"));
     println!("{report}");
-    let name = report
-        .split_once("Name:")
-        .unwrap()
-        .1
-        .lines()
-        .next()
-        .unwrap();
-    assert_eq!(
-        scrape.label("port_neighbor_name_info", "neighbor_name"),
-        Some(name.trim())
-    );
+    let name = report.split_once("Name:").unwrap().1.lines().next().unwrap();
+    assert_eq!(scrape.label("port_neighbor_name_info", "neighbor_name"), Some(name.trim()));
 
     let report = node.run("opasaquery -o sminfo");
     println!("{report}");
@@ -100,10 +76,7 @@ fn names_and_states_equal_what_opasaquery_prints() {
     for (index, state) in [3.0, 2.0].into_iter().enumerate() {
         let value = |name| scrape.value(&format!("{name}{{manager_guid=\"{}\"}}", guids[index]));
         assert_eq!(value("fabric_manager_state"), Some(state));
-        assert_eq!(
-            value("fabric_manager_priority"),
-            priorities[index].parse().ok()
-        );
+        assert_eq!(value("fabric_manager_priority"), priorities[index].parse().ok());
     }
 }
 
@@ -116,11 +89,7 @@ fn an_ordinary_node_gets_names_and_never_asks_for_managers() {
     exporter.wait_for("fabric_manager_running", 1.0);
     exporter.wait_for("port_neighbor_name_info", 1.0);
     let tally = node.tally();
-    assert_eq!(
-        tally.count(MANAGERS_QUERY) + tally.count("sa_forbidden"),
-        0,
-        "{tally:?}"
-    );
+    assert_eq!(tally.count(MANAGERS_QUERY) + tally.count("sa_forbidden"), 0, "{tally:?}");
 }
 
 #[test]
@@ -128,9 +97,7 @@ fn a_long_table_arrives_in_segments_and_an_overlong_one_is_refused() {
     let node = Node::new();
     node.sim("set vfabrics=1000");
     let exporter = start(&node);
-    exporter.scrape_until("1000 vFabrics", |it| {
-        it.select("vl_vfabric_info").len() == 1000
-    });
+    exporter.scrape_until("1000 vFabrics", |it| it.select("vl_vfabric_info").len() == 1000);
     node.sim("set vfabrics=1001");
     exporter.wait_for(ANSWERED, 0.0);
     assert!(exporter.journal().contains("the reply has over"));

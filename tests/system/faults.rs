@@ -11,10 +11,7 @@ const PACKETS: &str = "port_transmit_packets_total";
 
 fn sources(scrape: &Exposition) -> Vec<&str> {
     let series = scrape.select("port_source_info");
-    series
-        .iter()
-        .map(|it| it.labels["source"].as_str())
-        .collect()
+    series.iter().map(|it| it.labels["source"].as_str()).collect()
 }
 
 /// Scrapes without a pause while `action` runs, and checks every scrape.
@@ -25,10 +22,7 @@ fn while_scraping(exporter: &Exporter, check: impl Fn(&Exposition) + Send, actio
             self.0.store(true, Ordering::Relaxed);
         }
     }
-    let (url, stopped) = (
-        format!("http://{}/metrics", exporter.address),
-        &AtomicBool::new(false),
-    );
+    let (url, stopped) = (format!("http://{}/metrics", exporter.address), &AtomicBool::new(false));
     thread::scope(|scope| {
         scope.spawn(move || {
             while !stopped.load(Ordering::Relaxed) {
@@ -49,10 +43,7 @@ fn a_read_that_never_returns_costs_one_adapter_and_does_not_keep_the_listener_op
     exporter.scrape_until("both", |scrape| sources(scrape).len() == 2);
     node.sim("hang hw_counters");
     let one = |scrape: &Exposition| scrape.select(PACKETS).len() == 1;
-    let threads = exporter
-        .scrape_until("one", one)
-        .value("process_threads")
-        .unwrap();
+    let threads = exporter.scrape_until("one", one).value("process_threads").unwrap();
     for _ in 0..30 {
         thread::sleep(Duration::from_millis(100));
         let scrape = exporter.scrape();
@@ -65,9 +56,7 @@ fn a_read_that_never_returns_costs_one_adapter_and_does_not_keep_the_listener_op
     let pid = exporter.property("MainPID");
     node.run(&format!("kill {pid}"));
     let refused = || node.attempt("curl -s -m 5 localhost:19315").status == 7;
-    eventually("the listener to close", PATIENCE, || {
-        refused().then_some(())
-    });
+    eventually("the listener to close", PATIENCE, || refused().then_some(()));
     node.run(&format!("grep -q 'State:.*D' /proc/{pid}/task/*/status"));
     node.sim("hang none");
 }
@@ -93,10 +82,7 @@ fn slow_refused_and_dropped_queries_fall_back_to_sysfs_with_no_wrong_value() {
         }
         exporter.wait_for("port_transmit_lanes", 4.0);
     });
-    assert_eq!(
-        exporter.scrape().value("port_management_key_protected"),
-        None
-    );
+    assert_eq!(exporter.scrape().value("port_management_key_protected"), None);
 }
 
 #[test]
@@ -128,23 +114,16 @@ fn a_hundred_driver_reloads_leave_nothing_behind() {
         exporter.scrape_until("the adapter", |it| {
             it.value("cable_temperature_celsius").is_some() && sources(it) == ["mad"]
         });
-        let status = node.run(&format!(
-            "awk '/^(Threads|RssAnon)/ {{ print $2 }}' /proc/{pid}/status"
-        ));
-        let [memory, threads] = status
-            .lines()
-            .map(|it| it.parse::<f64>().unwrap())
-            .collect::<Vec<_>>()[..]
+        let status =
+            node.run(&format!("awk '/^(Threads|RssAnon)/ {{ print $2 }}' /proc/{pid}/status"));
+        let [memory, threads] =
+            status.lines().map(|it| it.parse::<f64>().unwrap()).collect::<Vec<_>>()[..]
         else {
             panic!("{status}")
         };
         let dead = node.run(&format!("ls -l /proc/{pid}/fd | grep -c deleted || true"));
         assert_eq!(dead.trim(), "0");
-        (
-            threads,
-            exporter.scrape().value("process_open_fds").unwrap(),
-            memory,
-        )
+        (threads, exporter.scrape().value("process_open_fds").unwrap(), memory)
     };
     let is_right = |scrape: &Exposition| {
         assert!(matches!(scrape.value(PACKETS), None | Some(0.0 | 77.0)));
@@ -194,9 +173,6 @@ fn a_foreign_device_and_a_hostile_description_change_nothing_else() {
     node.run("rdma link delete a_rxe; rmmod rdma_rxe");
     for scrape in scrapes {
         assert_eq!(scrape.label(PACKETS, "device"), Some("hfi1_0"));
-        assert_eq!(
-            scrape.label("device_info", "node_description"),
-            Some("a\"b \u{fffd}\u{fffd}c")
-        );
+        assert_eq!(scrape.label("device_info", "node_description"), Some("a\"b \u{fffd}\u{fffd}c"));
     }
 }

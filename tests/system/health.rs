@@ -59,8 +59,7 @@ fn temperature_contexts_and_pcie_errors_are_the_drivers() {
         ("pcie_correctable_errors_total", pcie_errors(&node)),
         ("pcie_fatal_errors_total", 0.0),
     ]);
-    node.start(&[])
-        .wait_for_all("the adapter's values", &expected);
+    node.start(&[]).wait_for_all("the adapter's values", &expected);
 }
 
 /// The kernel keeps this count for as long as the guest is up.
@@ -114,19 +113,13 @@ fn each_diagnostic_comes_from_its_own_counter() {
 fn twenty_scrapes_cost_no_i2c_read_and_no_firmware_backed_counters() {
     let node = Node::new();
     let exporter = node.start(&["POLL_INTERVAL=0", "REFRESH_INTERVAL=1h"]);
-    let background = [
-        ("cable_temperature_celsius", 41.5),
-        ("port_crc_errors_total", 0.0),
-    ];
+    let background = [("cable_temperature_celsius", 41.5), ("port_crc_errors_total", 0.0)];
     exporter.wait_for_all("the first background reads", &background.into());
     let before = node.tally();
     for _ in 0..20 {
         // Long enough that no two scrapes share a reading.
         std::thread::sleep(Duration::from_millis(150));
-        assert_eq!(
-            exporter.scrape().value("cable_temperature_celsius"),
-            Some(41.5)
-        );
+        assert_eq!(exporter.scrape().value("cable_temperature_celsius"), Some(41.5));
     }
     let after = node.tally();
     let calls = |part| after.count(part) - before.count(part);
@@ -167,10 +160,7 @@ fn the_m_key_appears_in_no_metric_page_log_or_note() {
     let node = Node::new();
     node.sim(&format!("set mkey={KEY}"));
     let reply = node.run("opasmaquery -o portinfo");
-    assert!(
-        reply.contains(&format!("{KEY:x}")),
-        "PortInfo holds the key"
-    );
+    assert!(reply.contains(&format!("{KEY:x}")), "PortInfo holds the key");
 
     let exporter = node.start(&["LOG_LEVEL=debug"]);
     let mut shown = exporter.wait_for("cable_temperature_celsius", 41.5).text;
@@ -181,10 +171,7 @@ fn the_m_key_appears_in_no_metric_page_log_or_note() {
     shown += &node.run("grep -ra '' /run/omnipath-exporter || true");
 
     // Without separators, so that a dump of bytes matches too.
-    let shown = shown
-        .to_lowercase()
-        .replace("0x", "")
-        .replace([' ', ',', ':', '\n'], "");
+    let shown = shown.to_lowercase().replace("0x", "").replace([' ', ',', ':', '\n'], "");
     for key in [KEY, KEY.swap_bytes()] {
         let bytes = key.to_be_bytes().map(|byte| byte.to_string()).concat();
         for form in [format!("{key:x}"), key.to_string(), bytes] {
@@ -204,10 +191,7 @@ fn a_default_node_has_at_most_200_series() {
         ("device_info", 1.0),
         ("ipoib_info", 1.0),
         (r#"vl_shared_buffer_bytes{vl="15"}"#, 0.0),
-        (
-            r#"process_memlock_limit_bytes{process="slurmd"}"#,
-            f64::INFINITY,
-        ),
+        (r#"process_memlock_limit_bytes{process="slurmd"}"#, f64::INFINITY),
     ]);
     let scrape = node.start(&[]).wait_for_all("a whole scrape", &slowest);
     println!("{} series", scrape.samples.len());

@@ -6,19 +6,14 @@ use crate::support::Exposition;
 fn link_down_events(scrape: &Exposition) -> Vec<(&str, f64)> {
     let series = scrape.select("port_link_down_events_total");
     let counted = series.into_iter().filter(|sample| sample.value > 0.0);
-    counted
-        .map(|sample| (&*sample.labels["reason"], sample.value))
-        .collect()
+    counted.map(|sample| (&*sample.labels["reason"], sample.value)).collect()
 }
 
 #[test]
 fn a_dip_of_seven_seconds_shows_in_the_next_scrape() {
     let poor = r#"port_link_quality_seconds_total{quality="2"}"#;
     let node = Node::new();
-    let exporters = [
-        node.start(&[]),
-        node.start_on(9101, &["SOURCE=opapmaquery"]),
-    ];
+    let exporters = [node.start(&[]), node.start_on(9101, &["SOURCE=opapmaquery"])];
     for exporter in &exporters {
         assert_eq!(exporter.scrape().value(poor), Some(0.0));
     }
@@ -39,10 +34,7 @@ fn an_outage_of_seven_seconds_shows_in_the_next_scrape_with_its_reason() {
     assert_eq!(exporter.scrape().value(series), Some(0.0));
     // The subnet manager erases the reason as it brings the link back.
     node.run("hfi-sim link down 41; sleep 7; hfi-sim set link_down_reason=0 state=4");
-    assert_eq!(
-        link_down_events(&exporter.scrape()),
-        [("width_policy", 1.0)]
-    );
+    assert_eq!(link_down_events(&exporter.scrape()), [("width_policy", 1.0)]);
 
     node.wait_for_queries(1);
     let later = exporter.wait_for("port_state", 4.0);

@@ -11,10 +11,7 @@ fn node_with_the_package_at_hand() -> Node {
     let (root, version) = (env!("CARGO_MANIFEST_DIR"), env!("CARGO_PKG_VERSION"));
     let version = version.replace('-', "~");
     let package = format!("{root}/target/dist/omnipath-exporter_{version}-1_amd64.deb");
-    assert!(
-        std::fs::exists(&package).unwrap(),
-        "run packaging/build first"
-    );
+    assert!(std::fs::exists(&package).unwrap(), "run packaging/build first");
     let node = Node::bare();
     node.put(package, DEB);
     node
@@ -24,9 +21,7 @@ fn node_with_the_package_at_hand() -> Node {
 fn it_installs_before_the_driver_and_survives_an_upgrade_until_it_is_removed() {
     let node = node_with_the_package_at_hand();
     node.run("hfi-sim unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
-    node.run(&format!(
-        "dpkg -i {DEB}; systemctl enable --now omnipath-exporter"
-    ));
+    node.run(&format!("dpkg -i {DEB}; systemctl enable --now omnipath-exporter"));
     let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
     assert_eq!(exporter.scrape().value("devices"), Some(0.0));
 
@@ -54,22 +49,14 @@ fn it_installs_before_the_driver_and_survives_an_upgrade_until_it_is_removed() {
     node.run("dpkg --remove omnipath-exporter");
     assert_eq!(exporter.property("ActiveState"), "inactive");
     assert_eq!(node.run("find /etc/systemd -name 'omnipath*'"), "");
-    assert!(!can_open_umad(
-        &node,
-        "omnipath-exporter",
-        "omnipath-exporter"
-    ));
+    assert!(!can_open_umad(&node, "omnipath-exporter", "omnipath-exporter"));
 }
 
 #[test]
 fn a_running_node_grants_umad_at_once_and_a_read_only_root_is_enough() {
     let node = node_with_the_package_at_hand();
     node.run(&format!("dpkg -i {DEB}"));
-    assert!(can_open_umad(
-        &node,
-        "omnipath-exporter",
-        "omnipath-exporter"
-    ));
+    assert!(can_open_umad(&node, "omnipath-exporter", "omnipath-exporter"));
     let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
     assert_eq!(exporter.property("ActiveState"), "inactive");
 

@@ -67,11 +67,7 @@ fn a_named_source_is_never_replaced_and_recovers_unaided() {
         assert_eq!(packets.is_some(), *source == "sysfs", "{source}");
         let journal = exporter.journal();
         let warnings = journal.lines().filter(|line| line.contains("umad"));
-        assert_eq!(
-            warnings.count(),
-            usize::from(packets.is_none()),
-            "{journal}"
-        );
+        assert_eq!(warnings.count(), usize::from(packets.is_none()), "{journal}");
     }
     node.run(GRANT_UMAD);
     for (source, exporter) in &exporters {
@@ -84,14 +80,8 @@ fn wait_for_adapters(exporter: &Exporter, packets: &[(&str, f64)]) {
     exporter.scrape_until(&format!("only {packets:?}"), |scrape| {
         let found = |&(device, expected): &(&str, f64)| {
             let value = scrape.value(&of(device, PACKETS));
-            let owner = scrape
-                .select(PACKETS)
-                .into_iter()
-                .find(|s| s.value == expected);
-            assert!(
-                owner.is_none_or(|s| s.labels["device"] == device),
-                "{owner:?}"
-            );
+            let owner = scrape.select(PACKETS).into_iter().find(|s| s.value == expected);
+            assert!(owner.is_none_or(|s| s.labels["device"] == device), "{owner:?}");
             value == Some(expected)
         };
         let found = packets.iter().map(found).filter(|&found| found).count();
@@ -112,23 +102,14 @@ fn adapters_are_followed_as_they_come_and_go_and_are_renamed() {
             exporter.wait_for("devices", packets.len() as f64);
         }
     };
-    after(
-        "hfi-sim plug; hfi-sim -d 1 set xmit_pkts=200",
-        &[("hfi1_0", 100.0), ("hfi1_1", 200.0)],
-    );
+    after("hfi-sim plug; hfi-sim -d 1 set xmit_pkts=200", &[("hfi1_0", 100.0), ("hfi1_1", 200.0)]);
     // The first adapter now sorts last, which moves both in the count of `opapmaquery -h`.
-    after(
-        "rdma dev set hfi1_0 name opa0",
-        &[("opa0", 100.0), ("hfi1_1", 200.0)],
-    );
+    after("rdma dev set hfi1_0 name opa0", &[("opa0", 100.0), ("hfi1_1", 200.0)]);
     after("hfi-sim -d 1 unplug", &[("opa0", 100.0)]);
     after("hfi-sim unload", &[]);
     let driverless = r#"driverless_device_info{pci_address="0000:18:00.0"}"#;
     exporters[0].1.wait_for(driverless, 1.0);
-    after(
-        "hfi-sim reset; hfi-sim set xmit_pkts=300",
-        &[("hfi1_0", 300.0)],
-    );
+    after("hfi-sim reset; hfi-sim set xmit_pkts=300", &[("hfi1_0", 300.0)]);
 }
 
 #[test]
@@ -162,10 +143,8 @@ fn m_key_violations(node: &Node) -> u32 {
 fn m_key_protection_costs_one_violation_a_boot_and_counters_keep_coming() {
     let node = Node::new();
     node.sim(PROTECT);
-    let mut protected = Expected::from([
-        ("port_management_key_protected", 1.0),
-        ("port_link_quality", 5.0),
-    ]);
+    let mut protected =
+        Expected::from([("port_management_key_protected", 1.0), ("port_link_quality", 5.0)]);
     protected.set("port_transmit_lanes", None);
     for settings in [&[][..], &["SOURCE=mad", "REFRESH_INTERVAL=1s"]] {
         let exporter = node.start(settings);

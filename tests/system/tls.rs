@@ -68,9 +68,5 @@ fn prometheus_needs_its_certificate_and_its_password_for_both_exporters() {
             (refused.count() == 2).then_some(())
         });
     }
-    assert!(
-        prometheus
-            .query(r#"max_over_time(up{job!="right"}[1h]) > 0"#)
-            .is_empty()
-    );
+    assert!(prometheus.query(r#"max_over_time(up{job!="right"}[1h]) > 0"#).is_empty());
 }

@@ -32,11 +32,7 @@ fn systemd_accepts_the_unit_and_rates_its_exposure_at_two_or_less() {
 #[test]
 fn only_the_service_gains_umad_and_nobody_gains_issm() {
     let node = Node::new();
-    assert!(can_open_umad(
-        &node,
-        "omnipath-exporter",
-        "omnipath-exporter"
-    ));
+    assert!(can_open_umad(&node, "omnipath-exporter", "omnipath-exporter"));
     assert!(!can_open_umad(&node, "nobody", "nogroup"));
     assert!(!can_open_umad(&node, "nobody", "root"));
     assert_eq!(
@@ -48,11 +44,9 @@ fn only_the_service_gains_umad_and_nobody_gains_issm() {
 #[test]
 fn a_sites_own_owner_group_and_mode_stay() {
     let node = Node::new();
-    for (mode, group, other) in [
-        ("0660", "rw-", "---"),
-        ("0640", "r--", "---"),
-        ("0666", "rw-", "rw-"),
-    ] {
+    for (mode, group, other) in
+        [("0660", "rw-", "---"), ("0640", "r--", "---"), ("0666", "rw-", "rw-")]
+    {
         node.add_udev_rule(&format!(
             r#"KERNEL=="umad*", OWNER="daemon", GROUP="adm", MODE="{mode}""#
         ));
@@ -80,10 +74,7 @@ fn it_runs_without_privileges_and_leaves_notes_that_all_can_read() {
     }
 
     node.sim("link down");
-    exporter.wait_for(
-        r#"port_link_down_events_total{reason="neighbor_lost"}"#,
-        1.0,
-    );
+    exporter.wait_for(r#"port_link_down_events_total{reason="neighbor_lost"}"#, 1.0);
     exporter.stop();
     assert_eq!(exporter.property("Result"), "success");
     let as_nobody = "setpriv --reuid nobody --regid nogroup --clear-groups";
@@ -96,10 +87,7 @@ fn it_works_when_it_starts_before_the_driver() {
     let node = Node::new();
     node.run("hfi-sim unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
     assert!(!node.run("cat /proc/devices").contains("infiniband"));
-    let exporters = [
-        node.start(&[]),
-        node.start_on(9101, &["SOURCE=opapmaquery"]),
-    ];
+    let exporters = [node.start(&[]), node.start_on(9101, &["SOURCE=opapmaquery"])];
     for exporter in &exporters {
         assert_eq!(exporter.scrape().value("devices"), Some(0.0));
     }

@@ -42,56 +42,32 @@ impl<T: Read + Write> Stream for T {}
 impl Client {
     pub fn new(server: SocketAddr) -> Self {
         let own_address = Ipv4Addr::LOCALHOST;
-        Self {
-            server,
-            own_address,
-            authority: None,
-            identity: None,
-            headers: String::new(),
-        }
+        Self { server, own_address, authority: None, identity: None, headers: String::new() }
     }
 
     pub fn trusting(self, authority: &Authority) -> Self {
-        Self {
-            authority: Some(authority.certificate()),
-            ..self
-        }
+        Self { authority: Some(authority.certificate()), ..self }
     }
 
     pub fn showing(self, identity: Identity) -> Self {
-        Self {
-            identity: Some(identity),
-            ..self
-        }
+        Self { identity: Some(identity), ..self }
     }
 
     pub fn authorized_by(self, value: &str) -> Self {
-        Self {
-            headers: format!("Authorization: {value}\r\n"),
-            ..self
-        }
+        Self { headers: format!("Authorization: {value}\r\n"), ..self }
     }
 
     pub fn logging_in(self, user: &str, password: &str) -> Self {
-        self.authorized_by(&format!(
-            "Basic {}",
-            STANDARD.encode(format!("{user}:{password}"))
-        ))
+        self.authorized_by(&format!("Basic {}", STANDARD.encode(format!("{user}:{password}"))))
     }
 
     pub fn on_another_address(self) -> Self {
-        Self {
-            own_address: Ipv4Addr::new(127, 0, 0, 2),
-            ..self
-        }
+        Self { own_address: Ipv4Addr::new(127, 0, 0, 2), ..self }
     }
 
     /// The status of one scrape, or `None` if TLS refuses it.
     pub fn status(&self) -> Option<u16> {
-        self.connect()
-            .and_then(|mut session| session.scrape())
-            .ok()
-            .map(|reply| reply.status)
+        self.connect().and_then(|mut session| session.scrape()).ok().map(|reply| reply.status)
     }
 
     pub fn connect(&self) -> io::Result<Session> {
@@ -105,23 +81,14 @@ impl Client {
             Some(authority) => {
                 let mut tls = self.tls(authority);
                 tls.complete_io(&mut socket)?;
-                let (suite, curve) = (
-                    tls.negotiated_cipher_suite(),
-                    tls.negotiated_key_exchange_group(),
-                );
+                let (suite, curve) =
+                    (tls.negotiated_cipher_suite(), tls.negotiated_key_exchange_group());
                 let agreed = format!("{:?} {suite:?} {curve:?}", tls.protocol_version());
                 (Box::new(StreamOwned::new(tls, socket)), agreed)
             }
         };
-        let request = format!(
-            "GET /metrics HTTP/1.1\r\nHost: node\r\n{}\r\n",
-            self.headers
-        );
-        Ok(Session {
-            stream: BufReader::new(stream),
-            request,
-            agreed,
-        })
+        let request = format!("GET /metrics HTTP/1.1\r\nHost: node\r\n{}\r\n", self.headers);
+        Ok(Session { stream: BufReader::new(stream), request, agreed })
     }
 
     fn tls(&self, authority: &str) -> ClientConnection {
@@ -137,9 +104,7 @@ impl Client {
             None => config.with_no_client_auth(),
             Some(own) => {
                 let key = PrivateKeyDer::from_pem_slice(own.key.as_bytes()).unwrap();
-                config
-                    .with_client_auth_cert(vec![certificate(&own.certificate)], key)
-                    .unwrap()
+                config.with_client_auth_cert(vec![certificate(&own.certificate)], key).unwrap()
             }
         };
         ClientConnection::new(Arc::new(config), self.server.ip().into()).unwrap()
@@ -160,15 +125,11 @@ impl Session {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
         }
-        let length = head
-            .lines()
-            .find_map(|line| line.strip_prefix("content-length: "));
+        let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
         let mut body = vec![0; length.unwrap().parse().unwrap()];
         self.stream.read_exact(&mut body)?;
         let status = head.split(' ').nth(1).unwrap().parse().unwrap();
-        let has_metrics = String::from_utf8(body)
-            .unwrap()
-            .contains("omnipath_port_link_quality");
+        let has_metrics = String::from_utf8(body).unwrap().contains("omnipath_port_link_quality");
         assert_eq!(has_metrics, status == 200, "{head}");
         Ok(Reply { status, head })
     }

@@ -8,95 +8,32 @@ fn a_key_that_cannot_be_honoured_is_refused_by_name() {
     let verifying = |lines: &str| format!("{TLS}{VERIFY_CLIENTS}  {lines}");
     let header = |line: &str| format!("http_server_config:\n  headers:\n    {line}");
     for (config, expected) in [
-        (
-            "rate_limit:\n  burst: 20".into(),
-            "rate_limit: this key is unknown",
-        ),
+        ("rate_limit:\n  burst: 20".into(), "rate_limit: this key is unknown"),
         ("tls_config:".into(), "tls_config: this key"),
-        (
-            "http_server_config:\n  http3: true".into(),
-            "http_server_config.http3: this key",
-        ),
-        (
-            "tls_server_config:\n  min_version: TLS13".into(),
-            "cert_file: it is missing",
-        ),
-        (
-            "basic_auth_users:\n  alice:".into(),
-            "basic_auth_users.alice: it must be a bcrypt hash",
-        ),
+        ("http_server_config:\n  http3: true".into(), "http_server_config.http3: this key"),
+        ("tls_server_config:\n  min_version: TLS13".into(), "cert_file: it is missing"),
+        ("basic_auth_users:\n  alice:".into(), "basic_auth_users.alice: it must be a bcrypt hash"),
         (format!("{TLS}{TLS}"), "a key appears twice"),
-        (
-            format!("{TLS}---\n{}", user("alice", "one")),
-            "several YAML documents",
-        ),
-        (
-            TLS.replace("node.key", "lost.key"),
-            "lost.key\": cannot read it: No such file",
-        ),
-        (
-            TLS.replace("node.key", "other.key"),
-            "key_file: it is another certificate's",
-        ),
-        (
-            TLS.replace("node.key", "node.crt"),
-            "key_file: it must hold an unencrypted private key",
-        ),
-        (
-            TLS.replace("node.crt", "node.key"),
-            "cert_file: it must hold certificates",
-        ),
-        (
-            tls("client_ca_fle: ca.crt"),
-            "tls_server_config.client_ca_fle: this key",
-        ),
-        (
-            tls("client_ca_file: ca.crt"),
-            "client_ca_file: it needs `client_auth_type",
-        ),
-        (
-            tls("client_allowed_sans: [a]"),
-            "client_allowed_sans: it needs `client_auth_type",
-        ),
-        (
-            tls("client_auth_type: RequireAnyClientCert"),
-            "client_auth_type: it must be one of",
-        ),
-        (
-            tls("client_auth_type: RequireAndVerifyClientCert"),
-            "client_ca_file: client_auth_type",
-        ),
-        (
-            tls("max_version: TLS11"),
-            "max_version: it must be at least TLS12",
-        ),
-        (
-            tls("cipher_suites: [TLS_INVENTED]"),
-            "cipher_suites: TLS_INVENTED is unknown",
-        ),
-        (
-            tls("curve_preferences: [CurveP521]"),
-            "curve_preferences: it must include one of",
-        ),
-        (
-            verifying("client_allowed_sans: []"),
-            "client_allowed_sans: an empty list",
-        ),
-        (
-            verifying("client_allowed_sans: [a@example.org]"),
-            "client_allowed_sans: e-mail",
-        ),
+        (format!("{TLS}---\n{}", user("alice", "one")), "several YAML documents"),
+        (TLS.replace("node.key", "lost.key"), "lost.key\": cannot read it: No such file"),
+        (TLS.replace("node.key", "other.key"), "key_file: it is another certificate's"),
+        (TLS.replace("node.key", "node.crt"), "key_file: it must hold an unencrypted private key"),
+        (TLS.replace("node.crt", "node.key"), "cert_file: it must hold certificates"),
+        (tls("client_ca_fle: ca.crt"), "tls_server_config.client_ca_fle: this key"),
+        (tls("client_ca_file: ca.crt"), "client_ca_file: it needs `client_auth_type"),
+        (tls("client_allowed_sans: [a]"), "client_allowed_sans: it needs `client_auth_type"),
+        (tls("client_auth_type: RequireAnyClientCert"), "client_auth_type: it must be one of"),
+        (tls("client_auth_type: RequireAndVerifyClientCert"), "client_ca_file: client_auth_type"),
+        (tls("max_version: TLS11"), "max_version: it must be at least TLS12"),
+        (tls("cipher_suites: [TLS_INVENTED]"), "cipher_suites: TLS_INVENTED is unknown"),
+        (tls("curve_preferences: [CurveP521]"), "curve_preferences: it must include one of"),
+        (verifying("client_allowed_sans: []"), "client_allowed_sans: an empty list"),
+        (verifying("client_allowed_sans: [a@example.org]"), "client_allowed_sans: e-mail"),
         (header("Server: x"), "headers.Server: this key"),
-        (
-            header("X-Frame-Options: allow"),
-            "X-Frame-Options: it must be deny or sameorigin",
-        ),
+        (header("X-Frame-Options: allow"), "X-Frame-Options: it must be deny or sameorigin"),
     ] {
         let line = site.refusal(&config);
-        assert!(
-            line.contains("web.yml") && line.contains(expected),
-            "{config}\n{line}"
-        );
+        assert!(line.contains("web.yml") && line.contains(expected), "{config}\n{line}");
     }
 }
 
@@ -115,18 +52,12 @@ fn no_misplaced_secret_reaches_the_log() {
         format!("basic_auth_users:\nalice: {hash}"),
         "basic_auth_users:\n  alice: plain-password".to_owned(),
         TLS.replace("node.key", &format!("{key:?}")),
-        TLS.replace(
-            "key_file: node.key",
-            &format!("key: {:?}", key.replace('\n', " ")),
-        ),
+        TLS.replace("key_file: node.key", &format!("key: {:?}", key.replace('\n', " "))),
         TLS.replace("key_file: node.key", &format!("key: |\n{key}")),
     ] {
         let line = site.refusal(&config);
         let secrets = [&hash[7..17], &key_line[50..60], "plain-password"];
-        assert!(
-            !secrets.iter().any(|secret| line.contains(secret)),
-            "{line}"
-        );
+        assert!(!secrets.iter().any(|secret| line.contains(secret)), "{line}");
     }
 }
 
@@ -135,10 +66,7 @@ fn a_file_from_windows_means_the_same() {
     let config = format!("\u{feff}---\n{TLS}{}", user("alice", "one")).replace('\n', "\r\n");
     let server = Site::new().serve(&config);
     assert_eq!(server.tls_client().status(), Some(401));
-    assert_eq!(
-        server.tls_client().logging_in("alice", "one").status(),
-        Some(200)
-    );
+    assert_eq!(server.tls_client().logging_in("alice", "one").status(), Some(200));
 }
 
 #[test]

@@ -4,9 +4,7 @@ use crate::site::{Server, Site, TLS, user};
 /// Clients that have each sent a wrong password, and wait for the verdict.
 fn guessers(server: &Server, user: &str, count: usize) -> Vec<Session> {
     let guess = |number| {
-        let client = server
-            .plain_client()
-            .logging_in(user, &format!("guess {number}"));
+        let client = server.plain_client().logging_in(user, &format!("guess {number}"));
         let mut session = client.connect().unwrap();
         session.send().unwrap();
         session
@@ -16,9 +14,7 @@ fn guessers(server: &Server, user: &str, count: usize) -> Vec<Session> {
 
 #[test]
 fn only_a_users_own_password_passes() {
-    let bob = bcrypt::hash("pässword: two", 4)
-        .unwrap()
-        .replace("$2b$", "$2y$");
+    let bob = bcrypt::hash("pässword: two", 4).unwrap().replace("$2b$", "$2y$");
     let server = Site::new().serve(&format!("{TLS}{}  bob: {bob}", user("alice", "one")));
     let status = |user, password| server.tls_client().logging_in(user, password).status();
     for _ in ["checked", "remembered"] {
@@ -29,25 +25,11 @@ fn only_a_users_own_password_passes() {
         }
     }
     for header in ["Basic", "Basic !", "Basic YWxpY2U=", "Bearer YWxpY2U6b25l"] {
-        assert_eq!(
-            server.tls_client().authorized_by(header).status(),
-            Some(401),
-            "{header}"
-        );
+        assert_eq!(server.tls_client().authorized_by(header).status(), Some(401), "{header}");
     }
     let log = server.log();
-    assert_eq!(
-        log.matches("WARN refused 127.0.0.1: wrong user or password")
-            .count(),
-        1,
-        "{log}"
-    );
-    assert!(
-        !["$2", "carol", "pässword"]
-            .iter()
-            .any(|secret| log.contains(secret)),
-        "{log}"
-    );
+    assert_eq!(log.matches("WARN refused 127.0.0.1: wrong user or password").count(), 1, "{log}");
+    assert!(!["$2", "carol", "pässword"].iter().any(|secret| log.contains(secret)), "{log}");
 }
 
 #[test]
@@ -57,12 +39,7 @@ fn the_headers_are_on_answers_and_on_challenges() {
     let server = Site::new().serve(&format!("{headers}{}", user("alice", "one")));
     let client = server.plain_client();
     let challenge = client.connect().unwrap().scrape().unwrap();
-    let answer = client
-        .logging_in("alice", "one")
-        .connect()
-        .unwrap()
-        .scrape()
-        .unwrap();
+    let answer = client.logging_in("alice", "one").connect().unwrap().scrape().unwrap();
     assert_eq!((challenge.status, answer.status), (401, 200));
     assert!(challenge.head.contains("www-authenticate: Basic"));
     for head in [challenge.head, answer.head] {
@@ -86,10 +63,7 @@ fn a_known_password_passes_while_guessers_fill_every_connection() {
 fn a_first_password_overtakes_the_guesses_of_another_address() {
     let server = Site::new().serve(&user("alice", "one"));
     let _guessers = guessers(&server, "alice", 200);
-    let scraper = server
-        .plain_client()
-        .on_another_address()
-        .logging_in("alice", "one");
+    let scraper = server.plain_client().on_another_address().logging_in("alice", "one");
     assert_eq!(scraper.status(), Some(200));
     assert!(server.log().matches("wrong user or password").count() < 200);
 }

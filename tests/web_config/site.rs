@@ -29,18 +29,12 @@ pub struct Server {
 
 /// The section for one user, with the cheapest hash.
 pub fn user(name: &str, password: &str) -> String {
-    format!(
-        "basic_auth_users:\n  {name}: {}\n",
-        bcrypt::hash(password, 4).unwrap()
-    )
+    format!("basic_auth_users:\n  {name}: {}\n", bcrypt::hash(password, 4).unwrap())
 }
 
 impl Site {
     pub fn new() -> Self {
-        let site = Self {
-            folder: TempDir::new().unwrap(),
-            authority: Authority::new(),
-        };
+        let site = Self { folder: TempDir::new().unwrap(), authority: Authority::new() };
         let node = site.authority.issue("127.0.0.1");
         site.write("ca.crt", &site.authority.certificate());
         site.write("node.crt", &node.certificate);
@@ -60,11 +54,7 @@ impl Site {
     fn spawn(&self, config: &str) -> Child {
         self.write("web.yml", config);
         Command::new(env!("CARGO_BIN_EXE_omnipath-exporter"))
-            .args([
-                "--demo",
-                "--log.level=debug",
-                "--web.listen-address=127.0.0.1:0",
-            ])
+            .args(["--demo", "--log.level=debug", "--web.listen-address=127.0.0.1:0"])
             .arg("--web.config.file")
             .arg(self.folder.path().join("web.yml"))
             .stderr(File::create(self.folder.path().join("log")).unwrap())
@@ -74,24 +64,11 @@ impl Site {
 
     pub fn serve(self, config: &str) -> Server {
         let process = self.spawn(config);
-        let mut server = Server {
-            site: self,
-            address: ([127, 0, 0, 1], 0).into(),
-            process,
-        };
+        let mut server = Server { site: self, address: ([127, 0, 0, 1], 0).into(), process };
         server.address = eventually("the exporter to listen", PATIENCE, || {
-            assert!(
-                server.process.try_wait().unwrap().is_none(),
-                "{}",
-                server.log()
-            );
+            assert!(server.process.try_wait().unwrap().is_none(), "{}", server.log());
             let log = server.log();
-            log.split_once("listening on ")?
-                .1
-                .split_once(' ')?
-                .0
-                .parse()
-                .ok()
+            log.split_once("listening on ")?.1.split_once(' ')?.0.parse().ok()
         });
         server
     }
@@ -107,11 +84,7 @@ impl Site {
             process.try_wait().unwrap()
         });
         let log = self.read("log");
-        assert_eq!(
-            (status.code(), log.lines().count()),
-            (Some(2), 1),
-            "{config}\n{log}"
-        );
+        assert_eq!((status.code(), log.lines().count()), (Some(2), 1), "{config}\n{log}");
         log
     }
 }

@@ -26,20 +26,13 @@ impl Dashboard {
         fabric["allValue"] = ".*".into();
         fabric["includeAll"] = true.into();
         fabric["current"] = json!({"text": "All", "value": "$__all"});
-        Self {
-            name,
-            title,
-            variables: vec![source, fabric],
-            panels: Vec::new(),
-            height: 0,
-        }
+        Self { name, title, variables: vec![source, fabric], panels: Vec::new(), height: 0 }
     }
 
     /// Adds the variable `$instance`, which `{NODE}` in a query needs.
     pub fn for_one_node(mut self) -> Self {
         let nodes = r#"omnipath:node_cards:expected{fabric=~"$fabric"}"#;
-        self.variables
-            .push(label_variable("instance", "Node", nodes));
+        self.variables.push(label_variable("instance", "Node", nodes));
         self
     }
 
@@ -60,11 +53,7 @@ impl Dashboard {
             self.panels.push(panel);
             left += width;
         }
-        assert_eq!(
-            left, GRID_WIDTH,
-            "a row of {} does not fill the grid",
-            self.title
-        );
+        assert_eq!(left, GRID_WIDTH, "a row of {} does not fill the grid", self.title);
         self.height += height;
         self
     }

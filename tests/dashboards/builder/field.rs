@@ -54,11 +54,7 @@ impl Field {
     /// A colour for the lowest values, then each further one with the value where it begins.
     pub fn colors(self, lowest: Color, steps: &[(f64, Color)]) -> Self {
         let mut all = vec![json!({"color": lowest, "value": null})];
-        all.extend(
-            steps
-                .iter()
-                .map(|(from, color)| json!({"color": color, "value": from})),
-        );
+        all.extend(steps.iter().map(|(from, color)| json!({"color": color, "value": from})));
         self.set("color", json!({"mode": "thresholds"}))
             .set("thresholds", json!({"mode": "absolute", "steps": all}))
     }
@@ -78,10 +74,7 @@ impl Field {
 
     /// Fills a table's cell with the value's colour.
     pub fn filled(self) -> Self {
-        self.set(
-            "custom.cellOptions",
-            json!({"type": "color-background", "mode": "basic"}),
-        )
+        self.set("custom.cellOptions", json!({"type": "color-background", "mode": "basic"}))
     }
 
     /// Piles up a graph's series, which would otherwise hide each other at equal counts.
@@ -104,18 +97,13 @@ impl Field {
     pub(super) fn as_defaults(&self) -> Value {
         let mut defaults = json!({});
         for (path, value) in &self.0 {
-            *path
-                .split('.')
-                .fold(&mut defaults, |parent, key| &mut parent[key]) = value.clone();
+            *path.split('.').fold(&mut defaults, |parent, key| &mut parent[key]) = value.clone();
         }
         defaults
     }
 
     pub(super) fn as_override(&self, matcher: &str, subject: &str) -> Value {
-        let properties = self
-            .0
-            .iter()
-            .map(|(id, value)| json!({"id": id, "value": value}));
+        let properties = self.0.iter().map(|(id, value)| json!({"id": id, "value": value}));
         json!({
             "matcher": {"id": matcher, "options": subject},
             "properties": properties.collect::<Value>(),

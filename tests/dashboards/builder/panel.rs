@@ -29,17 +29,7 @@ impl Panel {
     fn new(kind: &'static str, title: &'static str, options: Value, defaults: Field) -> Self {
         let (overrides, targets, columns) = Default::default();
         let (description, sorted_by) = ("", None);
-        Self {
-            kind,
-            title,
-            description,
-            options,
-            defaults,
-            overrides,
-            targets,
-            columns,
-            sorted_by,
-        }
+        Self { kind, title, description, options, defaults, overrides, targets, columns, sorted_by }
     }
 
     /// The present value of each series.
@@ -48,9 +38,7 @@ impl Panel {
             "reduceOptions": {"calcs": ["lastNotNull"]}, "colorMode": "value", "graphMode": "none",
             "justifyMode": "center", "orientation": "horizontal", "textMode": "auto",
         });
-        let plain = Field::default()
-            .colors(Color::Text, &[])
-            .set("noValue", "Unknown");
+        let plain = Field::default().colors(Color::Text, &[]).set("noValue", "Unknown");
         Self::new("stat", title, options, field.over(plain))
     }
 
@@ -71,19 +59,11 @@ impl Panel {
 
     /// The present values of its queries, joined on the labels that they share.
     pub fn table(title: &'static str) -> Self {
-        Self::new(
-            "table",
-            title,
-            json!({"showHeader": true}),
-            Field::default(),
-        )
+        Self::new("table", title, json!({"showHeader": true}), Field::default())
     }
 
     pub fn about(self, description: &'static str) -> Self {
-        Self {
-            description,
-            ..self
-        }
+        Self { description, ..self }
     }
 
     pub fn query(mut self, legend: &str, expression: &str) -> Self {
@@ -103,9 +83,7 @@ impl Panel {
 
     /// Draws the last query as a limit to the others.
     pub fn dashed_as_limit(mut self) -> Self {
-        let dashed = Field::default()
-            .dashed()
-            .as_override("byFrameRefID", self.last_query());
+        let dashed = Field::default().dashed().as_override("byFrameRefID", self.last_query());
         self.overrides.push(dashed);
         self
     }
@@ -128,11 +106,7 @@ impl Panel {
 
     /// Adds columns for labels, each with its heading.
     pub fn labels(mut self, columns: &[(&str, &'static str)]) -> Self {
-        self.columns.extend(
-            columns
-                .iter()
-                .map(|&(label, heading)| (label.to_owned(), heading)),
-        );
+        self.columns.extend(columns.iter().map(|&(label, heading)| (label.to_owned(), heading)));
         self
     }
 
@@ -142,17 +116,11 @@ impl Panel {
     }
 
     pub fn highest_first(self, heading: &'static str) -> Self {
-        Self {
-            sorted_by: Some(heading),
-            ..self
-        }
+        Self { sorted_by: Some(heading), ..self }
     }
 
     fn last_query(&self) -> &str {
-        self.targets
-            .last()
-            .and_then(|target| target["refId"].as_str())
-            .unwrap()
+        self.targets.last().and_then(|target| target["refId"].as_str()).unwrap()
     }
 
     fn transformations(&self) -> Vec<Value> {

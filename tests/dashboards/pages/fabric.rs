@@ -21,27 +21,16 @@ fn counts() -> [Panel; 8] {
     // Shows 0 only while there are nodes to count, so that no data never looks healthy.
     let problems = |title, color, series: &str| {
         let nodes = "count(omnipath:node_cards:expected{FABRIC})";
-        Panel::stat(
-            title,
-            Field::of(Unit::Count).colors(Color::Green, &[(1.0, color)]),
-        )
-        .query("", &format!("count({series}) or 0 * {nodes}"))
+        Panel::stat(title, Field::of(Unit::Count).colors(Color::Green, &[(1.0, color)]))
+            .query("", &format!("count({series}) or 0 * {nodes}"))
     };
     let degraded = "30 <= max by (PORT) (omnipath:port_symptom:rank{FABRIC}) < 90";
     let silent = "omnipath:node_cards:expected{FABRIC} unless on (job, instance) omnipath_devices";
     let blind = r#"omnipath_port_state{FABRIC} == 4 unless omnipath_port_link_quality
         unless on (PORT) omnipath_port_info{link_layer="infiniband"}"#;
     [
-        problems(
-            "Critical alerts",
-            Color::Red,
-            &format!(r#"{ALERTS}, severity="critical"}}"#),
-        ),
-        problems(
-            "Warnings",
-            Color::Orange,
-            &format!(r#"{ALERTS}, severity="warning"}}"#),
-        ),
+        problems("Critical alerts", Color::Red, &format!(r#"{ALERTS}, severity="critical"}}"#)),
+        problems("Warnings", Color::Orange, &format!(r#"{ALERTS}, severity="warning"}}"#)),
         problems("Ports down", Color::Red, "omnipath:port_down:state{FABRIC}")
             .about("Ports in use that are not Active, even if only for a reboot."),
         problems("Degraded links", Color::Orange, degraded)
@@ -58,25 +47,14 @@ fn counts() -> [Panel; 8] {
 fn throughput() -> Panel {
     Panel::graph("Throughput of all nodes", Field::of(Unit::BitsPerSecond))
         .about("Averaged over five minutes.")
-        .query(
-            "Transmit",
-            "8 * sum(omnipath:fabric_transmit_bytes:rate5m{FABRIC})",
-        )
-        .query(
-            "Receive",
-            "8 * sum(omnipath:fabric_receive_bytes:rate5m{FABRIC})",
-        )
+        .query("Transmit", "8 * sum(omnipath:fabric_transmit_bytes:rate5m{FABRIC})")
+        .query("Receive", "8 * sum(omnipath:fabric_receive_bytes:rate5m{FABRIC})")
 }
 
 fn problems_over_time() -> Panel {
-    let steps = Field::of(Unit::Count)
-        .set("decimals", 0)
-        .set("noValue", "None")
-        .stacked();
-    Panel::graph("Links with an alert, by symptom", steps).query(
-        "{{symptom}}",
-        "count by (symptom) (omnipath:port_symptom:rank{FABRIC} >= 30)",
-    )
+    let steps = Field::of(Unit::Count).set("decimals", 0).set("noValue", "None").stacked();
+    Panel::graph("Links with an alert, by symptom", steps)
+        .query("{{symptom}}", "count by (symptom) (omnipath:port_symptom:rank{FABRIC} >= 30)")
 }
 
 fn problems_by_switch() -> Panel {
@@ -96,15 +74,8 @@ fn problems_by_switch() -> Panel {
 }
 
 fn managers() -> Panel {
-    let words = [
-        (0, 0, "Inactive"),
-        (1, 1, "Discovering"),
-        (2, 2, "Standby"),
-        (3, 3, "Master"),
-    ];
-    let state = Field::default()
-        .words(&words)
-        .colors(Color::Orange, &[(2.0, Color::Green)]);
+    let words = [(0, 0, "Inactive"), (1, 1, "Discovering"), (2, 2, "Standby"), (3, 3, "Master")];
+    let state = Field::default().words(&words).colors(Color::Orange, &[(2.0, Color::Green)]);
     let each = |metric| {
         format!("max by (fabric, manager_guid) (omnipath_fabric_manager_{metric}{{FABRIC}})")
     };
@@ -128,11 +99,7 @@ fn alerts() -> Panel {
 fn top_ports(title: &'static str, heading: &'static str, ratio: &str, dashboard: &str) -> Panel {
     let share = Field::of(Unit::Ratio).set("decimals", 1).width(90);
     with_ports(with_nodes(Panel::table(title), dashboard))
-        .value(
-            heading,
-            share,
-            &format!("topk(10, max by (PORT) ({ratio}))"),
-        )
+        .value(heading, share, &format!("topk(10, max by (PORT) ({ratio}))"))
         .highest_first(heading)
 }
 

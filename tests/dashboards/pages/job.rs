@@ -50,13 +50,10 @@ fn throughput() -> Panel {
         let rate = format!("rate(omnipath_port_{direction}_bytes_total{{FABRIC}}[RATE])");
         format!("8 * sum({})", while_running(&rate))
     };
-    Panel::graph(
-        "Throughput of the job's nodes",
-        Field::of(Unit::BitsPerSecond),
-    )
-    .about("All that the nodes send and receive, storage and other jobs included.")
-    .query("Transmit", &total("transmit"))
-    .query("Receive", &total("receive"))
+    Panel::graph("Throughput of the job's nodes", Field::of(Unit::BitsPerSecond))
+        .about("All that the nodes send and receive, storage and other jobs included.")
+        .query("Transmit", &total("transmit"))
+        .query("Receive", &total("receive"))
 }
 
 fn waiting() -> Panel {
@@ -83,11 +80,7 @@ fn nodes() -> Panel {
     let sent =
         "8 * sum by (fabric, instance) (rate(omnipath_port_transmit_bytes_total{FABRIC}[5m]))";
     with_nodes(Panel::table("The job's nodes"), "node")
-        .value(
-            "Peak sent",
-            Field::of(Unit::BitsPerSecond),
-            &over_the_run(sent),
-        )
+        .value("Peak sent", Field::of(Unit::BitsPerSecond), &over_the_run(sent))
         .value("Jobs", Field::of(Unit::Count).width(60), &most_jobs())
         .highest_first("Peak sent")
 }

@@ -29,9 +29,11 @@ fn with_nodes(table: Panel, dashboard: &str) -> Panel {
 }
 
 fn with_ports(table: Panel) -> Panel {
-    table
-        .styled_label("device", "Adapter", Field::default().width(100))
-        .styled_label("port", "Port", Field::default().width(60))
+    table.styled_label("device", "Adapter", Field::default().width(100)).styled_label(
+        "port",
+        "Port",
+        Field::default().width(60),
+    )
 }
 
 fn with_cabling(table: Panel) -> Panel {

@@ -14,15 +14,7 @@ pub fn dashboard() -> Dashboard {
         .row(5, [(14, alerts()), (10, reasons())])
         .row(8, [(12, throughput()), (6, quality()), (6, lanes())])
         .row(8, [(12, errors()), (6, crc_errors()), (6, link_downs())])
-        .row(
-            8,
-            [
-                (6, replays()),
-                (6, optical_power()),
-                (6, temperatures()),
-                (6, contexts()),
-            ],
-        )
+        .row(8, [(6, replays()), (6, optical_power()), (6, temperatures()), (6, contexts())])
         .row(6, [(12, infiniband_signal()), (12, verbs_refusals())])
         .row(4, [(24, cables())])
         .row(4, [(24, adapters())])
@@ -30,28 +22,11 @@ pub fn dashboard() -> Dashboard {
 
 fn present_state() -> [Panel; 8] {
     let state = Field::default()
-        .words(&[
-            (1, 1, "Down"),
-            (2, 2, "Init"),
-            (3, 3, "Armed"),
-            (4, 4, "Active"),
-        ])
+        .words(&[(1, 1, "Down"), (2, 2, "Init"), (3, 3, "Armed"), (4, 4, "Active")])
         .colors(Red, &[(4.0, Green)]);
-    let words = [
-        "Down",
-        "1 Bad",
-        "2 Poor",
-        "3 Good",
-        "4 Very good",
-        "5 Excellent",
-    ];
-    let words: Vec<_> = (0..)
-        .zip(words)
-        .map(|(level, word)| (level, level, word))
-        .collect();
-    let quality = Field::default()
-        .words(&words)
-        .colors(Red, &[(3.0, Orange), (4.0, Green)]);
+    let words = ["Down", "1 Bad", "2 Poor", "3 Good", "4 Very good", "5 Excellent"];
+    let words: Vec<_> = (0..).zip(words).map(|(level, word)| (level, level, word)).collect();
+    let quality = Field::default().words(&words).colors(Red, &[(3.0, Orange), (4.0, Green)]);
     let lanes = Field::of(Unit::Count).colors(Red, &[(1.0, Orange), (4.0, Green)]);
     let fewest_lanes = "omnipath_port_transmit_lanes{NODE} < omnipath_port_receive_lanes \
         or omnipath_port_receive_lanes{NODE}";
@@ -72,11 +47,7 @@ fn present_state() -> [Panel; 8] {
             Field::of(Unit::Celsius),
             "omnipath_device_temperature_celsius{NODE}",
         ),
-        of_adapter(
-            "Free contexts",
-            Field::of(Unit::Count),
-            "omnipath_device_free_contexts{NODE}",
-        ),
+        of_adapter("Free contexts", Field::of(Unit::Count), "omnipath_device_free_contexts{NODE}"),
     ]
 }
 
@@ -103,39 +74,22 @@ fn links() -> Panel {
 
 fn throughput() -> Panel {
     let queries = [
-        (
-            "transmit",
-            "8 * rate(omnipath_port_transmit_bytes_total{NODE}[RATE])",
-        ),
-        (
-            "receive",
-            "8 * rate(omnipath_port_receive_bytes_total{NODE}[RATE])",
-        ),
-        (
-            "capacity",
-            "8 * omnipath:port_capacity:bytes_per_second{NODE}",
-        ),
+        ("transmit", "8 * rate(omnipath_port_transmit_bytes_total{NODE}[RATE])"),
+        ("receive", "8 * rate(omnipath_port_receive_bytes_total{NODE}[RATE])"),
+        ("capacity", "8 * omnipath:port_capacity:bytes_per_second{NODE}"),
     ];
-    per_port(
-        Panel::graph("Throughput and capacity", Field::of(Unit::BitsPerSecond)),
-        &queries,
-    )
-    .dashed_as_limit()
+    per_port(Panel::graph("Throughput and capacity", Field::of(Unit::BitsPerSecond)), &queries)
+        .dashed_as_limit()
 }
 
 fn whole_numbers() -> Field {
-    Field::of(Unit::Count)
-        .set("decimals", 0)
-        .set("custom.axisSoftMax", 5)
+    Field::of(Unit::Count).set("decimals", 0).set("custom.axisSoftMax", 5)
 }
 
 fn quality() -> Panel {
     Panel::graph("Link quality", whole_numbers())
         .about("5 is excellent, 3 is the least that is acceptable, and 0 is a link that is down.")
-        .query(
-            PORT_NAME,
-            "min_over_time(omnipath_port_link_quality{NODE}[RATE])",
-        )
+        .query(PORT_NAME, "min_over_time(omnipath_port_link_quality{NODE}[RATE])")
 }
 
 fn lanes() -> Panel {
@@ -152,16 +106,10 @@ fn errors() -> Panel {
     let queries = [
         ("{{counter}}", "omnipath:port_errors:increase15m{NODE}"),
         ("receive constraint", &increase("receive_constraint_errors")),
-        (
-            "transmit constraint",
-            &increase("transmit_constraint_errors"),
-        ),
+        ("transmit constraint", &increase("transmit_constraint_errors")),
         ("discards", &increase("transmit_discards")),
     ];
-    per_port(
-        Panel::graph("Errors in 15 minutes", whole_numbers()),
-        &queries,
-    )
+    per_port(Panel::graph("Errors in 15 minutes", whole_numbers()), &queries)
 }
 
 fn rare_events() -> Field {
@@ -170,84 +118,50 @@ fn rare_events() -> Field {
 
 fn crc_errors() -> Panel {
     let query = "rate(omnipath_port_lane_crc_errors_total{NODE}[5m])";
-    per_port(
-        Panel::graph("CRC errors per lane", rare_events()),
-        &[("lane {{lane}}", query)],
-    )
-    .about("Replays correct these. One lane far above the rest is a bad contact or fibre.")
+    per_port(Panel::graph("CRC errors per lane", rare_events()), &[("lane {{lane}}", query)])
+        .about("Replays correct these. One lane far above the rest is a bad contact or fibre.")
 }
 
 fn link_downs() -> Panel {
     let by_reason = "round(increase(omnipath_port_link_down_events_total{NODE}[1h])) > 0";
-    let queries = [
-        ("{{reason}}", by_reason),
-        ("all", "omnipath:port_link_downs:increase1h{NODE}"),
-    ];
-    per_port(
-        Panel::graph("Link-downs in an hour", whole_numbers()),
-        &queries,
-    )
-    .dashed_as_limit()
+    let queries = [("{{reason}}", by_reason), ("all", "omnipath:port_link_downs:increase1h{NODE}")];
+    per_port(Panel::graph("Link-downs in an hour", whole_numbers()), &queries).dashed_as_limit()
 }
 
 fn replays() -> Panel {
     let queries = [
         ("replays", "omnipath:port_replays:rate5m{NODE}"),
-        (
-            "verbs retransmits",
-            "rate(omnipath_port_verbs_retransmits_total{NODE}[5m])",
-        ),
-        (
-            "verbs timeouts",
-            "rate(omnipath_port_verbs_timeouts_total{NODE}[5m])",
-        ),
+        ("verbs retransmits", "rate(omnipath_port_verbs_retransmits_total{NODE}[5m])"),
+        ("verbs timeouts", "rate(omnipath_port_verbs_timeouts_total{NODE}[5m])"),
     ];
     per_port(Panel::graph("Replays and retries", rare_events()), &queries)
 }
 
 fn infiniband_signal() -> Panel {
     let queries = [("", "increase(omnipath_port_symbol_errors_total{NODE}[15m])")];
-    per_port(
-        Panel::graph("InfiniBand symbol errors in 15 minutes", whole_numbers()),
-        &queries,
-    )
-    .about("Needs --collector.infiniband.")
+    per_port(Panel::graph("InfiniBand symbol errors in 15 minutes", whole_numbers()), &queries)
+        .about("Needs --collector.infiniband.")
 }
 
 fn verbs_refusals() -> Panel {
     let rate = |counter| format!("rate(omnipath_port_verbs_{counter}_naks_total{{NODE}}[5m])");
-    let queries = [
-        ("packets missed", &*rate("sequence")),
-        ("receiver not ready", &*rate("rnr")),
-    ];
-    per_port(
-        Panel::graph("Verbs retries that peers asked for", rare_events()),
-        &queries,
-    )
+    let queries = [("packets missed", &*rate("sequence")), ("receiver not ready", &*rate("rnr"))];
+    per_port(Panel::graph("Verbs retries that peers asked for", rare_events()), &queries)
 }
 
 fn optical_power() -> Panel {
     let limit = r#"omnipath_cable_receive_power_threshold_watts{NODE, threshold="low_warning"}"#;
-    let queries = [
-        ("lane {{lane}}", "omnipath_cable_receive_power_watts{NODE}"),
-        ("low", limit),
-    ];
-    per_port(
-        Panel::graph("Light received", Field::of(Unit::Watts)),
-        &queries,
-    )
-    .dashed_as_limit()
-    .about("Optical cables only. A cable numbers its lanes from 1, and the adapter from 0.")
+    let queries = [("lane {{lane}}", "omnipath_cable_receive_power_watts{NODE}"), ("low", limit)];
+    per_port(Panel::graph("Light received", Field::of(Unit::Watts)), &queries)
+        .dashed_as_limit()
+        .about("Optical cables only. A cable numbers its lanes from 1, and the adapter from 0.")
 }
 
 fn temperatures() -> Panel {
     let limit = r#"omnipath_cable_temperature_threshold_celsius{NODE, threshold="high_warning"}"#;
     let panel = Panel::graph("Temperature", Field::of(Unit::Celsius))
         .query("{{device}}", "omnipath_device_temperature_celsius{NODE}");
-    let cable = [
-        ("cable", "omnipath_cable_temperature_celsius{NODE}"),
-        ("cable's limit", limit),
-    ];
+    let cable = [("cable", "omnipath_cable_temperature_celsius{NODE}"), ("cable's limit", limit)];
     per_port(panel, &cable).dashed_as_limit()
 }
 
@@ -266,11 +180,7 @@ fn cables() -> Panel {
     let length = "max by (device, port) (omnipath_cable_length_meters{NODE})";
     with_ports(Panel::table("Cables"))
         .rows("omnipath_cable_info{NODE}")
-        .labels(&[
-            ("vendor", "Vendor"),
-            ("part_number", "Part"),
-            ("serial_number", "Serial"),
-        ])
+        .labels(&[("vendor", "Vendor"), ("part_number", "Part"), ("serial_number", "Serial")])
         .labels(&[("cable_type", "Type")])
         .value("Length", Field::of(Unit::Meters).width(80), length)
 }
@@ -282,28 +192,17 @@ fn adapters() -> Panel {
         .rows("omnipath_device_info{NODE}")
         .styled_label("device", "Adapter", Field::default().width(100))
         .styled_label("board", "Board", Field::default().width(420))
-        .labels(&[
-            ("firmware_version", "Firmware"),
-            ("driver_version", "Driver"),
-        ])
+        .labels(&[("firmware_version", "Firmware"), ("driver_version", "Driver")])
         .labels(&[("pci_address", "PCI address"), ("numa_node", "NUMA node")])
         .value("Best PCIe lanes", Field::of(Unit::Count), &best("lanes"))
-        .value(
-            "Best PCIe speed",
-            Field::of(Unit::Gigatransfers),
-            &best_speed,
-        )
+        .value("Best PCIe speed", Field::of(Unit::Gigatransfers), &best_speed)
 }
 
 fn alerts() -> Panel {
     Panel::table("Alerts")
         .rows(r#"ALERTS{NODE, alertname=~"OmniPath.+"}"#)
         .styled_label("alertname", "Alert", Field::default().width(260))
-        .labels(&[
-            ("severity", "Severity"),
-            ("alertstate", "State"),
-            ("device", "Adapter"),
-        ])
+        .labels(&[("severity", "Severity"), ("alertstate", "State"), ("device", "Adapter")])
 }
 
 fn reasons() -> Panel {

@@ -8,20 +8,14 @@ const VL_NAME: &str = "{{device}}/{{port}} VL{{vl}} {{vfabric}}";
 pub fn dashboard() -> Dashboard {
     let fabric = Panel::graph("Traffic of all nodes", Field::of(Unit::BitsPerSecond))
         .about("Sent, averaged over five minutes. VL15 carries fabric management.")
-        .query(
-            "VL{{vl}}",
-            "8 * sum by (vl) (omnipath:fabric_vl_transmit_bytes:rate5m{FABRIC})",
-        );
+        .query("VL{{vl}}", "8 * sum by (vl) (omnipath:fabric_vl_transmit_bytes:rate5m{FABRIC})");
     let traffic = |title, counter| {
         Panel::graph(title, Field::of(Unit::BitsPerSecond))
             .query(VL_NAME, &named(&format!("8 * {}", rate(counter))))
     };
     let packets = |title, counter| {
-        Panel::graph(
-            title,
-            Field::of(Unit::PerSecond).set("custom.axisSoftMax", 1),
-        )
-        .query(VL_NAME, &named(&rate(counter)))
+        Panel::graph(title, Field::of(Unit::PerSecond).set("custom.axisSoftMax", 1))
+            .query(VL_NAME, &named(&rate(counter)))
     };
     let sent = traffic("Sent by $instance", "transmit_bytes");
     let received = traffic("Received by $instance", "receive_bytes");
@@ -63,16 +57,10 @@ fn vfabrics() -> Panel {
 
 fn waiting() -> Panel {
     let capacity = "max by (PORT) (omnipath:port_capacity:bytes_per_second{NODE} > 0)";
-    let share = format!(
-        "8 * {} / on (PORT) group_left () {capacity}",
-        rate("transmit_wait_flits")
-    );
-    Panel::graph(
-        "Share of time waiting",
-        Field::of(Unit::Ratio).set("custom.axisSoftMax", 0.1),
-    )
-    .about("Data was queued on the VL, but it had no credits or lost arbitration.")
-    .query(VL_NAME, &named(&share))
+    let share = format!("8 * {} / on (PORT) group_left () {capacity}", rate("transmit_wait_flits"));
+    Panel::graph("Share of time waiting", Field::of(Unit::Ratio).set("custom.axisSoftMax", 0.1))
+        .about("Data was queued on the VL, but it had no credits or lost arbitration.")
+        .query(VL_NAME, &named(&share))
 }
 
 fn configuration() -> Panel {
@@ -84,11 +72,7 @@ fn configuration() -> Panel {
         .rows("group by (device, port, vl, service_levels) (omnipath_vl_info{NODE})")
         .styled_label("vl", "VL", Field::default().width(50))
         .labels(&[("service_levels", "Service levels")]);
-    [
-        ("MTU", "mtu"),
-        ("Own buffer", "dedicated_buffer"),
-        ("Shared buffer", "shared_buffer"),
-    ]
-    .into_iter()
-    .fold(table, size)
+    [("MTU", "mtu"), ("Own buffer", "dedicated_buffer"), ("Shared buffer", "shared_buffer")]
+        .into_iter()
+        .fold(table, size)
 }

@@ -46,10 +46,7 @@ pub struct Fleet {
 impl Fleet {
     /// Healthy nodes with varied traffic, 32 to a switch.
     pub fn start(size: usize, pace: Pace) -> Self {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()
-            .unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let members: Arc<[Member]> = (0..size).map(|index| Member::new(index, pace)).collect();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = listener.local_addr().unwrap();
@@ -62,17 +59,11 @@ impl Fleet {
                 members[index].exporter.watch().await
             });
         }
-        let router = Router::new()
-            .route("/{index}", get(scrape))
-            .with_state(Arc::clone(&members));
+        let router = Router::new().route("/{index}", get(scrape)).with_state(Arc::clone(&members));
         runtime.spawn(web::serve(vec![listener], router));
         let (_running, stopped) = oneshot::channel();
         std::thread::spawn(move || runtime.block_on(stopped));
-        Self {
-            members,
-            address,
-            _running,
-        }
+        Self { members, address, _running }
     }
 
     /// Prometheus's `static_configs` for these nodes.
@@ -86,16 +77,11 @@ impl Fleet {
 
     /// Gives each fault to another node, spread evenly over the fleet.
     pub fn plant<'a>(&self, faults: &[&'a Fault]) -> Vec<(&Member, &'a Fault)> {
-        let members = self
-            .members
-            .iter()
-            .step_by(self.members.len() / faults.len());
+        let members = self.members.iter().step_by(self.members.len() / faults.len());
         let planted: Vec<_> = members.zip(faults.iter().copied()).collect();
         for (member, fault) in &planted {
             member.simulator.change(fault.apply);
-            member
-                .is_silent
-                .store(fault.silences_exporter, Ordering::Relaxed);
+            member.is_silent.store(fault.silences_exporter, Ordering::Relaxed);
         }
         planted
     }
@@ -119,8 +105,7 @@ impl Member {
         port.set_traffic(1, 1.5e9 * load, 2.1e9 * load, 9e7 * load);
         port.set_traffic(2, 2e8, 2e8, 0.0);
         port.set_traffic(15, 2e4, 2e4, 0.0);
-        port.rates
-            .push((CounterId::named("local_link_integrity_errors"), None, 0.01));
+        port.rates.push((CounterId::named("local_link_integrity_errors"), None, 0.01));
         let switch = format!("edge{:02}", index / NODES_PER_SWITCH + 1);
         let switch_port = format!("{switch} port {}", port.neighbor_port);
         port.fabric.neighbor_name = Some(switch);
@@ -147,22 +132,12 @@ impl Member {
             ..defaults
         };
         let exporter = Node::new(Environment::new(Arc::new(simulator.clone())), settings);
-        Self {
-            name,
-            switch_port,
-            cable_serial,
-            simulator,
-            is_silent: false.into(),
-            exporter,
-        }
+        Self { name, switch_port, cable_serial, simulator, is_silent: false.into(), exporter }
     }
 }
 
 async fn scrape(State(members): State<Arc<[Member]>>, Path(index): Path<usize>) -> Response {
-    let Some(member) = members
-        .get(index)
-        .filter(|it| !it.is_silent.load(Ordering::Relaxed))
-    else {
+    let Some(member) = members.get(index).filter(|it| !it.is_silent.load(Ordering::Relaxed)) else {
         return StatusCode::SERVICE_UNAVAILABLE.into_response();
     };
     let text = metrics::encode(member.exporter.snapshot(Duration::from_secs(8)).await);

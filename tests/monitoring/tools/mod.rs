@@ -1,9 +1,5 @@
 //! A simulated fleet, and the shipped rules and dashboards on a real Prometheus.
-#![allow(
-    dead_code,
-    unused_imports,
-    reason = "the tests, the benchmark and the example use parts"
-)]
+#![allow(dead_code, unused_imports, reason = "the tests, the benchmark and the example use parts")]
 
 mod faults;
 mod fleet;

@@ -38,9 +38,7 @@ impl Monitor {
 
     /// Every alert that has fired since Prometheus started.
     pub fn ever_fired(&self) -> Alerts {
-        let alerts = self
-            .prometheus
-            .query(r#"count_over_time(ALERTS{alertstate="firing"}[1d])"#);
+        let alerts = self.prometheus.query(r#"count_over_time(ALERTS{alertstate="firing"}[1d])"#);
         let names = alerts.into_iter().map(|mut alert| {
             let mut take = |label| alert.labels.remove(label).unwrap_or_default();
             (take("instance"), take("alertname"))
@@ -54,9 +52,7 @@ impl Monitor {
         let query = panel_queries().into_iter().find(is_worklist).unwrap();
         let mut rows = self.prometheus.query(&self.substitute(&query, ""));
         rows.sort_by(|one, other| other.value.total_cmp(&one.value));
-        rows.into_iter()
-            .map(|row| row.labels["instance"].clone())
-            .collect()
+        rows.into_iter().map(|row| row.labels["instance"].clone()).collect()
     }
 
     /// Runs a panel's query as Grafana would over three hours, and counts the series.
@@ -69,12 +65,8 @@ impl Monitor {
             let start = end - self.pace.shorten(Duration::from_secs(3 * 3600));
             let [start, end, step] =
                 [start, end, self.pace.scrape_interval()].map(|it| it.as_secs_f64().to_string());
-            let range = [
-                ("query", &*expression),
-                ("start", &start),
-                ("end", &end),
-                ("step", &step),
-            ];
+            let range =
+                [("query", &*expression), ("start", &start), ("end", &end), ("step", &step)];
             self.prometheus.api("query_range", &range)
         };
         list(&result, "/result").len()
@@ -83,25 +75,16 @@ impl Monitor {
     /// Each rule group's name, and the seconds that its last evaluation took.
     pub fn rule_groups(&self) -> Vec<(String, f64)> {
         let timing = |group: &Value| {
-            (
-                text(group, "/name").to_owned(),
-                group["evaluationTime"].as_f64().unwrap(),
-            )
+            (text(group, "/name").to_owned(), group["evaluationTime"].as_f64().unwrap())
         };
-        list(&self.prometheus.api("rules", &[]), "/groups")
-            .iter()
-            .map(timing)
-            .collect()
+        list(&self.prometheus.api("rules", &[]), "/groups").iter().map(timing).collect()
     }
 
     #[track_caller]
     pub fn assert_no_rule_failed(&self) {
         let own = self.prometheus.own_metrics();
         let failures = own.select("prometheus_rule_evaluation_failures_total");
-        assert!(
-            !failures.is_empty() && failures.iter().all(|it| it.value == 0.0),
-            "{failures:?}"
-        );
+        assert!(!failures.is_empty() && failures.iter().all(|it| it.value == 0.0), "{failures:?}");
     }
 
     fn substitute(&self, query: &PanelQuery, node: &str) -> String {
@@ -111,7 +94,6 @@ impl Monitor {
             .replace("$job_id", "4000")
             .replace("$__range", "3h")
             .replace("$instance", node);
-        self.pace
-            .shorten_all(&expression.replace("$__rate_interval", "2m"))
+        self.pace.shorten_all(&expression.replace("$__rate_interval", "2m"))
     }
 }

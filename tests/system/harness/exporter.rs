@@ -13,11 +13,7 @@ pub struct Exporter<'a> {
 impl<'a> Exporter<'a> {
     /// Refers to a unit, whoever started it, and the guest port that it listens on.
     pub fn new(node: &'a Node, unit: &str, port: u16) -> Self {
-        Self {
-            node,
-            unit: unit.to_owned(),
-            address: host_address(port),
-        }
+        Self { node, unit: unit.to_owned(), address: host_address(port) }
     }
 
     /// Returns once the exporter has told systemd that it is ready.
@@ -25,8 +21,7 @@ impl<'a> Exporter<'a> {
         let unit = &self.unit;
         // Forgets earlier starts, which count towards systemd's limit.
         let forget = format!("systemctl reset-failed '{unit}*'");
-        self.node
-            .run(&format!("{forget}; systemctl restart {unit}"));
+        self.node.run(&format!("{forget}; systemctl restart {unit}"));
     }
 
     pub fn stop(&self) {

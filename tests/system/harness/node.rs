@@ -37,9 +37,7 @@ impl Node {
     fn take() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         static BOOT: Once = Once::new();
-        let node = Self {
-            _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner),
-        };
+        let node = Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) };
         BOOT.call_once(|| {
             lab(&["up"], "").success("lab up");
             node.run(&format!("rm -rf {STAGE}"));
@@ -54,8 +52,7 @@ impl Node {
     /// Runs shell lines as root and returns their output. Fails the test if any of them fails.
     #[track_caller]
     pub fn run(&self, script: &str) -> String {
-        self.attempt(&format!("set -eo pipefail\n{script}"))
-            .success(script)
+        self.attempt(&format!("set -eo pipefail\n{script}")).success(script)
     }
 
     /// Runs shell lines as root, however they end.
