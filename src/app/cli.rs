@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, CommandFactory, Parser, ValueEnum};
 
 use super::collector_flags::CollectorFlags;
 use super::logging::LogFlags;
@@ -192,6 +192,16 @@ impl Cli {
             ..Settings::default()
         }
     }
+}
+
+/// Those that start like ours. A typo in one could leave the port without its password.
+pub fn unknown_variables() -> impl Iterator<Item = String> {
+    let names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
+    names.filter(|name| name.starts_with("OMNIPATH_EXPORTER_")).filter(|name| {
+        !Cli::command()
+            .get_arguments()
+            .any(|flag| flag.get_env().is_some_and(|known| known == &**name))
+    })
 }
 
 /// clap's account of a mistake and its hints, without the usage.

@@ -18,7 +18,7 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Builder;
-use tracing::error;
+use tracing::{error, warn};
 
 pub use daemon::NodeExporter;
 use logging::LogLevel;
@@ -44,6 +44,9 @@ pub fn run() -> ExitCode {
         return one_shot::run(&cli, command);
     }
     logging::start(&cli.log, LogLevel::Info);
+    for name in cli::unknown_variables() {
+        warn!("{} is no setting, and is ignored; see --help", printable(&name));
+    }
     let guard = cli.web.config_file.as_deref().map(Guard::from_file).transpose();
     let Ok(guard) = guard.inspect_err(|message| error!("{message}")) else {
         return ExitCode::from(WRONG_USAGE);
