@@ -24,6 +24,7 @@ pub fn parse(report: &str, port: u8) -> Result<Counters, Failure> {
         let nonsense =
             || Failure::malformed(format!("opapmaquery printed {label} {}", printable(value)));
         match label.as_str() {
+            "VL Select Mask" if !counters.vls.is_empty() => return Err(nonsense()),
             "VL Select Mask" => {
                 let mask = super::sysfs::hexadecimal(value).ok_or_else(nonsense)?;
                 vls_to_come = VlSet(mask).iter();

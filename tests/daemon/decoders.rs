@@ -162,3 +162,9 @@ fn sysfs_formats_of_old_and_new_kernels_are_understood() {
 fn text_from_a_device_cannot_steer_a_terminal() {
     assert_eq!(printable(" a\x1b[2J\n\u{9b}\u{202e}b \0rest"), "a\u{fffd}[2J \u{fffd}\u{fffd}b");
 }
+
+#[test]
+fn a_second_mask_cannot_bring_a_vl_twice() {
+    let report = format!("{REPORT}VL Select Mask 0x00000001\nVL Number 0\nXmit Pkts 1\n");
+    assert_eq!(opapmaquery::parse(&report, 1).unwrap_err().reason, Reason::Malformed);
+}
