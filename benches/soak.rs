@@ -12,7 +12,9 @@ mod rig;
 #[path = "../tests/support/mod.rs"]
 mod support;
 
-use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::{env, fs};
 
 use omnipath_exporter::simulator::SimulatedNode;
 use procfs::process::Process;
@@ -24,7 +26,14 @@ const SCRAPES: u32 = 100_000;
 /// By then the allocator and the pool of threads have reached their working size.
 const WARM: u32 = SCRAPES / 5;
 
+/// Each thread's cache of freed memory fills slowly, up to 230 KiB, which would pass for a leak.
+const WITHOUT_CACHES: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+
 fn main() {
+    if env::var_os(WITHOUT_CACHES.0).is_none() {
+        let error = Command::new(env::current_exe().unwrap()).envs([WITHOUT_CACHES]).exec();
+        panic!("cannot start again: {error}");
+    }
     simulated_faults();
     file_faults();
 }

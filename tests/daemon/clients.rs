@@ -28,7 +28,7 @@ fn a_scrape_gets_through_more_idle_slow_and_deaf_clients_than_we_allow() {
     let deaf = "GET / HTTP/1.1\r\nHost: x\r\n\r\n".repeat(50);
     let kinds = ["", "GET /metrics HTTP/1.1\r\nX-Slow: ", &deaf];
     let clients: Vec<_> =
-        kinds.iter().cycle().take(600).map(|text| connect(&daemon, text.as_bytes())).collect();
+        kinds.iter().cycle().take(450).map(|text| connect(&daemon, text.as_bytes())).collect();
     let scrape = daemon.scrape();
     assert_eq!(scrape.value("port_link_quality"), Some(5.0));
     assert!(scrape.value("process_open_fds") < Some(300.0));

@@ -64,3 +64,20 @@ fn bash_completes_the_flags_of_a_command() {
     let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
     assert_eq!(output.stdout, b"--expect-ports\n", "{output:?}");
 }
+
+#[test]
+fn the_environment_file_shows_real_variables_and_their_defaults() {
+    let mut command = Cli::command();
+    command.build();
+    let lines = include_str!("../../systemd/omnipath-exporter.default").lines();
+    let settings: Vec<_> = lines.filter(|line| line.starts_with("#OMNIPATH")).collect();
+    assert!(!settings.is_empty());
+    for (name, value) in settings.iter().map(|line| line[1..].split_once('=').unwrap()) {
+        let flag = command.get_arguments().find(|flag| flag.get_env().is_some_and(|it| it == name));
+        let flag = flag.expect(name);
+        // A default that depends on the command is given in words.
+        let is_in_help =
+            flag.get_help().unwrap().to_string().contains(&format!("default: {value}"));
+        assert!(flag.get_default_values() == [value] || is_in_help, "{name}");
+    }
+}

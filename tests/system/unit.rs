@@ -121,18 +121,9 @@ fn it_answers_the_watchdog_over_a_hung_driver_and_is_restarted_after_a_crash() {
 }
 
 #[test]
-fn the_environment_file_shows_real_defaults_and_a_typo_in_it_stops_the_service() {
+fn a_typo_in_the_environment_file_stops_the_service() {
     let node = Node::new();
     let file = "/etc/default/omnipath-exporter";
-    let help = node.run("omnipath-exporter --help");
-    let settings = node.run(&format!("sed -n 's/^#OMNIPATH/OMNIPATH/p' {file}"));
-    assert!(!settings.is_empty());
-    for (name, value) in settings.lines().map(|line| line.split_once('=').unwrap()) {
-        let described = help.split_once(&format!("[env: {name}")).expect(name).1;
-        let default = described.split_once("[default: ").expect(name).1;
-        assert!(default.starts_with(&format!("{value}]")), "{name}");
-    }
-
     node.write(file, "OMNIPATH_EXPORTER_SOURCE=mda\n");
     assert_ne!(node.attempt("systemctl start omnipath-exporter").status, 0);
     let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
