@@ -30,9 +30,9 @@ pub fn measure() {
 pub fn in_lab() {
     let lab = |arguments: &[&str]| run(Command::new("tests/lab/lab").args(arguments));
     lab(&["up"]);
-    lab(&["put", EXPORTER, "/run/test/"]);
-    lab(&["put", "benches/cost/in-lab", "/run/test/"]);
-    lab(&["run", "/run/test/in-lab"]);
+    lab(&["put", EXPORTER, "/root/bench/"]);
+    lab(&["put", "benches/cost/in-lab", "/root/bench/"]);
+    lab(&["run", "/root/bench/in-lab"]);
 }
 
 fn scrapes(tree: &Tree, what: &str, scheme: &str, flags: &[&str], curl_flags: &[&str]) {

@@ -39,7 +39,7 @@ pub fn run() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    raise_limit_on_open_files();
+    make_room_for_open_files();
     if let Some(command) = &cli.command {
         return one_shot::run(&cli, command);
     }
@@ -96,7 +96,9 @@ fn block_on<T>(work: impl Future<Output = Result<T, String>>) -> Result<T, Strin
 }
 
 /// We hold about a hundred sysfs files open for each adapter.
-fn raise_limit_on_open_files() {
+fn make_room_for_open_files() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).ok();
+    // Once there are threads, the kernel pauses some 10 ms each time it doubles our table of files.
+    rustix::io::fcntl_dupfd_cloexec(io::stderr(), 2000).ok();
 }
