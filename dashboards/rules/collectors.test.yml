@@ -3,6 +3,8 @@ rule_files: [recording.yml, alerts.yml]
 evaluation_interval: 1m
 group_eval_order:
   - omnipath-memory
+  - omnipath-memory-ports
+  - omnipath-memory-nodes
   - omnipath-errors
   - omnipath-traffic
   - omnipath-peers

@@ -37,11 +37,6 @@ groups:
             or label_replace(0 * group by (fabric, instance, device, port) (omnipath_port_state), "cable_serial", "unknown", "", "")
           )
 
-      - record: omnipath:port_active:last_seen_seconds
-        expr: |
-          time() * group by (fabric, instance, device, port) (omnipath_port_state == 4)
-          or (last_over_time(omnipath:port_active:last_seen_seconds[2h]) and on (fabric, instance) up)
-
       # 1 for every port, with its target's labels and where its cable was last seen to lead.
       - record: omnipath:port_link:info
         expr: |
@@ -56,6 +51,14 @@ groups:
             ) >= bool 0)
           * on (fabric, instance, device, port) group_left (cable_serial)
             (topk by (fabric, instance, device, port) (1, omnipath:port_cable:last_seen_seconds) >= bool 0)
+
+  # The same, in two more groups so that each takes under a second at 1,000 nodes.
+  - name: omnipath-memory-ports
+    rules:
+      - record: omnipath:port_active:last_seen_seconds
+        expr: |
+          time() * group by (fabric, instance, device, port) (omnipath_port_state == 4)
+          or (last_over_time(omnipath:port_active:last_seen_seconds[2h]) and on (fabric, instance) up)
 
       # A port has been in use if it holds a LID. A reboot wipes that, so having been Active also
       # counts, until the cable is taken out.
@@ -86,6 +89,8 @@ groups:
           count by (fabric, neighbor_guid, neighbor_name) (
             omnipath:port_link:info{neighbor_guid!=""} and on (fabric, instance, device, port) omnipath:port_down:state)
 
+  - name: omnipath-memory-nodes
+    rules:
       # Each Fabric Manager's state, by whichever of their hosts the master answers.
       - record: omnipath:manager:state
         expr: |
