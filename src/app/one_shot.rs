@@ -19,20 +19,22 @@ const CHECK_LIMIT: Duration = Duration::from_secs(4);
 const LIMIT: Duration = Duration::from_secs(15);
 
 pub fn run(cli: &Cli, command: &Command) -> ExitCode {
+    let work = || answer(cli, command);
+    let read = || reader::ask(LIMIT, &work).map(|answer| answer.content);
     let result = match command {
-        _ if reader::is_this_process() => answer(cli, command),
         Command::Check(_) => {
-            return reader::ask(CHECK_LIMIT).map_or_else(|why| cannot_tell(&why), announce);
+            return reader::ask(CHECK_LIMIT, &work).map_or_else(|why| cannot_tell(&why), announce);
         }
-        Command::Status { json: true } => deliver(io::stdout()),
         // This drops the colours unless they go to a terminal that wants them.
-        Command::Status { json: false } => deliver(anstream::stdout()),
+        Command::Status { json: false } => read().and_then(|it| deliver(&it, anstream::stdout())),
         Command::Dump(OutputFlag { output: Some(file) })
-        | Command::Capture(OutputFlag { output: Some(file) }) => deliver_to_file(file),
+        | Command::Capture(OutputFlag { output: Some(file) }) => {
+            check_replaceable(file).and_then(|()| deliver_to_file(&read()?, file))
+        }
         Command::Capture(_) if io::stdout().is_terminal() => {
             Err("will not write a tar to a terminal; give --output FILE".to_owned())
         }
-        Command::Dump(_) | Command::Capture(_) => deliver(io::stdout()),
+        _ => read().and_then(|content| deliver(&content, io::stdout())),
     };
     result
         .inspect_err(|message| complain(message))
@@ -49,8 +51,8 @@ fn announce(verdict: Answer) -> ExitCode {
     ExitCode::from(verdict.status)
 }
 
-fn deliver(mut stdout: impl Write) -> Result<(), String> {
-    match stdout.write_all(&reader::ask(LIMIT)?.content).and_then(|()| stdout.flush()) {
+fn deliver(content: &[u8], mut stdout: impl Write) -> Result<(), String> {
+    match stdout.write_all(content).and_then(|()| stdout.flush()) {
         // A broken pipe only means that `head` has seen enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(format!("cannot write to standard output: {error}"))
@@ -59,21 +61,25 @@ fn deliver(mut stdout: impl Write) -> Result<(), String> {
     }
 }
 
-fn deliver_to_file(file: &Path) -> Result<(), String> {
-    // As root we could otherwise put a file in the place of /dev/null.
+/// As root we could otherwise put a file in the place of /dev/null.
+fn check_replaceable(file: &Path) -> Result<(), String> {
     if file.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return Err(format!("will not replace {}, which is not a regular file", file.display()));
     }
-    write_atomically(file, &reader::ask(LIMIT)?.content)
+    Ok(())
+}
+
+fn deliver_to_file(content: &[u8], file: &Path) -> Result<(), String> {
+    write_atomically(file, content)
         .map_err(|error| format!("cannot write {}: {error}", file.display()))
 }
 
 /// The reader's part.
-fn answer(cli: &Cli, command: &Command) -> Result<(), String> {
+fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
     logging::start(&cli.log, LogLevel::Error);
     block_on(async {
         let (environment, settings) = (cli.environment(), cli.settings());
-        let answer = match command {
+        Ok(match command {
             Command::Check(flags) => {
                 check::run(environment, settings, &flags.policy()).await.into()
             }
@@ -86,8 +92,7 @@ fn answer(cli: &Cli, command: &Command) -> Result<(), String> {
                 let tar = capture::run(environment, settings).await;
                 Answer::success(tar.map_err(|error| format!("cannot make the archive: {error}"))?)
             }
-        };
-        answer.send().map_err(|error| format!("cannot answer: {error}"))
+        })
     })
 }
 

@@ -1,17 +1,20 @@
 //! The child process in which a command does its reading.
 //!
 //! A thread that is stuck in the driver keeps its process from ending, and holds its open files.
-//! So a command starts itself a second time, gives that reader none of the caller's pipes, and
-//! takes its answer without depending on its end.
+//! So a command forks, gives that reader none of the caller's pipes, and takes its answer without
+//! depending on its end.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{process, thread};
 
-const MARK: &str = "OMNIPATH_EXPORTER_IS_READER";
+use fork::Fork;
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use rustix::stdio::{dup2_stderr, dup2_stdout};
+
+use super::complain;
+
 const REAPING_PAUSE: Duration = Duration::from_micros(250);
 const REAPING_ATTEMPTS: u32 = 400;
 
@@ -27,7 +30,7 @@ impl Answer {
     }
 
     /// The length comes first, as a reader that is stuck never closes its end.
-    pub fn send(&self) -> io::Result<()> {
+    fn send(&self) -> io::Result<()> {
         let length = self.content.len().to_ne_bytes();
         let mut parent = io::stdout().lock();
         parent.write_all(&[&length[..], &[self.status], &self.content].concat())?;
@@ -44,16 +47,14 @@ impl Answer {
     }
 }
 
-pub fn is_this_process() -> bool {
-    env::var_os(MARK).is_some()
-}
+pub type Work<'a> = &'a dyn Fn() -> Result<Answer, String>;
 
-/// Runs our own command line in a reader, and passes on what that logs.
-pub fn ask(limit: Duration) -> Result<Answer, String> {
-    let (mut child, answers, mut log) =
-        start(limit).map_err(|error| format!("cannot start a process to read in: {error}"))?;
+/// Does `work` in a reader, and passes on what that logs. No thread may have been started.
+pub fn ask(limit: Duration, work: Work) -> Result<Answer, String> {
+    let (reader, answers, mut log) = start(limit, work)
+        .map_err(|error| format!("cannot start a process to read in: {error}"))?;
     let answer = Answer::receive(answers);
-    end(&mut child);
+    end(reader);
     io::copy(&mut log, &mut io::stderr()).ok();
     answer.map_err(|error| match error.kind() {
         ErrorKind::WouldBlock => format!("reading did not finish within {limit:?}"),
@@ -61,28 +62,37 @@ pub fn ask(limit: Duration) -> Result<Answer, String> {
     })
 }
 
-fn start(limit: Duration) -> io::Result<(Child, UnixStream, UnixStream)> {
-    // NHC, for one, keeps copies of its caller's output under other numbers.
-    close_fds::set_fds_cloexec(3, &[]);
+fn start(limit: Duration, work: Work) -> io::Result<(Pid, UnixStream, UnixStream)> {
     let (answers, their_stdout) = UnixStream::pair()?;
     let (log, their_stderr) = UnixStream::pair()?;
     answers.set_read_timeout(Some(limit))?;
     log.set_nonblocking(true)?;
-    let child = Command::new(env::current_exe()?)
-        .args(env::args_os().skip(1))
-        .env(MARK, "1")
-        .stdin(Stdio::null())
-        .stdout(OwnedFd::from(their_stdout))
-        .stderr(OwnedFd::from(their_stderr))
-        .spawn()?;
-    Ok((child, answers, log))
+    if let Fork::Parent(child) = fork::fork()? {
+        return Ok((Pid::from_raw(child).expect("a child's ID is positive"), answers, log));
+    }
+    let answer = || {
+        let_go_of_caller(&their_stdout, &their_stderr).map_err(|error| error.to_string())?;
+        work()?.send().map_err(|error| format!("cannot answer: {error}"))
+    };
+    process::exit(answer().inspect_err(|message| complain(message)).is_err().into())
+}
+
+fn let_go_of_caller(stdout: &UnixStream, stderr: &UnixStream) -> io::Result<()> {
+    fork::redirect_stdio()?;
+    dup2_stdout(stdout)?;
+    dup2_stderr(stderr)?;
+    // NHC, for one, keeps copies of its caller's output under other numbers.
+    for file in close_fds::iter_open_fds(3) {
+        nix::unistd::close(file).ok();
+    }
+    Ok(())
 }
 
 /// Waits a moment, since in a container there may be no init to collect an orphan.
-fn end(child: &mut Child) {
-    child.kill().ok();
+fn end(reader: Pid) {
+    kill_process(reader, Signal::KILL).ok();
     for _ in 0..REAPING_ATTEMPTS {
-        if !matches!(child.try_wait(), Ok(None)) {
+        if !matches!(waitpid(Some(reader), WaitOptions::NOHANG), Ok(None)) {
             return;
         }
         thread::sleep(REAPING_PAUSE);

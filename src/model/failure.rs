@@ -1,6 +1,6 @@
 //! Why a value is unknown.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 
 use strum::IntoStaticStr;
@@ -21,8 +21,7 @@ pub enum Reason {
     Failed,
 }
 
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Failure {
     pub reason: Reason,
     pub message: String,
@@ -57,7 +56,8 @@ impl Failure {
     pub fn remedy(&self, source: Source) -> &'static str {
         match (source, self.reason) {
             (_, Reason::Protected) => {
-                "set the Fabric Manager's M_Key protection to 1 or less, then delete the m-key file in /run/omnipath-exporter"
+                "set the Fabric Manager's M_Key protection to 1 or less, then delete the \
+                m-key file in /run/omnipath-exporter"
             }
             (Source::Mad, Reason::Missing) => {
                 "load the module with `modprobe ib_umad`, and in a container mount /dev/infiniband"
@@ -76,6 +76,12 @@ impl Failure {
             }
             _ => "look for the driver's messages with `dmesg | grep hfi`",
         }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
     }
 }
 
