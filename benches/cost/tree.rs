@@ -15,10 +15,7 @@ impl Tree {
         let mut state = 1_u64;
         let mut count = |id: CounterId| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            let is_traffic = id.name.ends_with("bytes")
-                || id.name.ends_with("packets")
-                || id.name.ends_with("flits");
-            state >> if is_traffic { 24 } else { 61 }
+            state >> if id.is_traffic { 24 } else { 61 }
         };
         for port in node.adapters.iter_mut().flat_map(|adapter| &mut adapter.ports) {
             for id in CounterId::all() {

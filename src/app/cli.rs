@@ -157,7 +157,7 @@ impl Cli {
 
     pub fn environment(&self) -> Environment {
         if self.reading.demo {
-            return Environment::new(Arc::new(Simulator::new(SimulatedNode::demo())));
+            return Simulator::new(SimulatedNode::demo()).environment();
         }
         let paths = &self.paths;
         Environment {
@@ -198,9 +198,10 @@ impl Cli {
 pub fn unknown_variables() -> impl Iterator<Item = String> {
     let names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
     names.filter(|name| name.starts_with("OMNIPATH_EXPORTER_")).filter(|name| {
-        !Cli::command()
-            .get_arguments()
-            .any(|flag| flag.get_env().is_some_and(|known| known == &**name))
+        let program = Cli::command();
+        let commands = program.get_subcommands().chain([&program]);
+        let mut flags = commands.flat_map(clap::Command::get_arguments);
+        !flags.any(|flag| flag.get_env().is_some_and(|known| known == &**name))
     })
 }
 

@@ -3,8 +3,8 @@
 use clap::builder::BoolishValueParser;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use strum::VariantArray;
 
+use crate::collect::collectors;
 use crate::model::Collector;
 
 #[derive(Debug)]
@@ -23,8 +23,8 @@ fn flag(collector: Collector, enables: bool) -> Arg {
     Arg::new(&name)
         .long(&name)
         .env(variable)
-        .help(format!("{verb}: {}", collector.description()))
-        .hide(enables == collector.is_on_by_default())
+        .help(format!("{verb}: {}", collector.description))
+        .hide(enables == collector.is_on_by_default)
         .hide_env(true)
         .action(ArgAction::SetTrue)
         .value_parser(BoolishValueParser::new())
@@ -39,14 +39,13 @@ fn is_enabled(collector: Collector, matches: &ArgMatches) -> bool {
             matches.value_source(&name).filter(|&source| source != ValueSource::DefaultValue)?;
         Some((rank, matches.get_flag(&name) != enables))
     };
-    wish(true).max(wish(false)).map_or(collector.is_on_by_default(), |(_, is_off)| !is_off)
+    wish(true).max(wish(false)).map_or(collector.is_on_by_default, |(_, is_off)| !is_off)
 }
 
 impl FromArgMatches for CollectorFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let collectors = Collector::VARIANTS.iter().copied();
         Ok(Self {
-            enabled: collectors.filter(|&collector| is_enabled(collector, matches)).collect(),
+            enabled: collectors().filter(|&collector| is_enabled(collector, matches)).collect(),
         })
     }
 
@@ -57,9 +56,8 @@ impl FromArgMatches for CollectorFlags {
 
 impl Args for CollectorFlags {
     fn augment_args(command: Command) -> Command {
-        let flags = Collector::VARIANTS
-            .iter()
-            .flat_map(|&collector| [flag(collector, true), flag(collector, false)]);
+        let flags =
+            collectors().flat_map(|collector| [flag(collector, true), flag(collector, false)]);
         command.args(flags)
     }
 

@@ -8,8 +8,10 @@ use parking_lot::Mutex;
 use sd_notify::NotifyState;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::time::Instant;
 use tracing::info;
 
+use super::alarm::Alarm;
 use super::cli::Cli;
 use crate::collect::Node;
 use crate::metrics::{self, Encoder};
@@ -44,13 +46,15 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
     for address in listeners.iter().flat_map(TcpListener::local_addr) {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
+    let alarm = || Alarm::new().map_err(|error| format!("cannot make a timer: {error}"));
+    let (node_alarm, watchdog_alarm) = (alarm()?, alarm()?);
     let node = Arc::new(cli.node());
     let router = web::router(&cli.web.telemetry_path, NodeExporter::new(Arc::clone(&node)));
 
     // These do nothing unless systemd is listening.
     sd_notify::notify(&[NotifyState::Ready]).ok();
-    tokio::spawn(feed_watchdog());
-    tokio::spawn(async move { node.watch().await });
+    tokio::spawn(feed_watchdog(watchdog_alarm));
+    tokio::spawn(async move { node.watch(|at| node_alarm.sleep_until(at)).await });
     let server = async {
         match guard {
             Some(guard) => web::serve_guarded(listeners, router, guard).await,
@@ -79,10 +83,10 @@ fn listen(address: &ListenAddress) -> Result<TcpListener, String> {
 }
 
 /// Vouches for the event loop alone. A hung driver does not stop it, as a restart would not help.
-async fn feed_watchdog() {
+async fn feed_watchdog(alarm: Alarm) {
     let Some(timeout) = sd_notify::watchdog_enabled() else { return };
     loop {
         sd_notify::notify(&[NotifyState::Watchdog]).ok();
-        tokio::time::sleep(timeout / 2).await;
+        alarm.sleep_until(Instant::now() + timeout / 2).await;
     }
 }

@@ -1,5 +1,6 @@
 //! The program: its flags, its log, its commands, and the daemon that joins a node to the web server.
 
+mod alarm;
 pub mod cli;
 mod collector_flags;
 mod daemon;
@@ -39,7 +40,6 @@ pub fn run() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    make_room_for_open_files();
     if let Some(command) = &cli.command {
         return one_shot::run(&cli, command);
     }
@@ -83,6 +83,7 @@ fn complain(message: &str) {
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, String>>) -> Result<T, String> {
+    make_room_for_open_files();
     // By default a thread would end between scrapes, and each would have to start one.
     let runtime = Builder::new_current_thread()
         .enable_all()

@@ -9,11 +9,12 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::Context;
-use super::adapter_facts::AdapterFacts;
 use super::background::When;
 use super::fabric::FabricWatch;
+use super::fact_watch::FactWatch;
 use super::port::PortReader;
-use super::port_facts::PortFacts;
+use super::port_details::PortDetails;
+use crate::facts;
 use crate::model::{Adapter, Reading, Source};
 use crate::source::{Depth, Device};
 
@@ -26,8 +27,8 @@ pub struct AdapterWatch {
     pub device: Arc<Device>,
     readers: Mutex<Readers>,
     is_polling: AtomicBool,
-    facts: AdapterFacts,
-    port_facts: Vec<PortFacts>,
+    facts: FactWatch,
+    details: Vec<PortDetails>,
 }
 
 struct Readers {
@@ -41,27 +42,29 @@ impl AdapterWatch {
         let device = Arc::new(device);
         let ports: Vec<_> = device.ports(&context.environment).collect();
         let readers = ports.iter().map(|port| PortReader::new(context, port)).collect();
-        let facts = AdapterFacts::new(context, &device);
+        let facts = FactWatch::new(context, facts::OF_ADAPTER, &device, &device.name);
         facts.refresh(When::Now);
         Self {
             readers: Mutex::new(Readers { ports: readers, shared: None }),
             is_polling: AtomicBool::new(false),
             facts,
-            port_facts: ports.iter().map(|port| PortFacts::new(context, port)).collect(),
+            details: ports.iter().map(|port| PortDetails::new(context, port)).collect(),
             device,
         }
     }
 
     /// Also tells whether the ports were read: another collection may hold them up for too long.
     pub async fn snapshot(self: Arc<Self>, deadline: Instant) -> (Adapter, bool) {
+        self.facts.begin_snapshot();
         let readings = self.scrape(deadline).await;
         let was_read = readings.is_some();
         let mut readings = readings.into_iter().flatten();
         let mut ports = Vec::new();
-        for facts in &self.port_facts {
-            ports.push(facts.complete(readings.next().unwrap_or_default(), deadline).await);
+        for details in &self.details {
+            ports.push(details.complete(readings.next().unwrap_or_default(), deadline).await);
         }
-        (self.facts.complete(ports, deadline).await, was_read)
+        let (name, generation) = (self.device.name.clone(), self.device.generation);
+        (Adapter { name, generation, ports, facts: self.facts.get(deadline).await }, was_read)
     }
 
     async fn scrape(&self, deadline: Instant) -> Option<Vec<Reading>> {
@@ -92,31 +95,31 @@ impl AdapterWatch {
         }
         self.fabric().for_each(FabricWatch::start);
         self.facts.refresh(When::IfDue);
-        for facts in &self.port_facts {
-            facts.refresh(When::IfDue);
-            facts.refresh_monitors(deadline).await;
+        for details in &self.details {
+            details.refresh(When::IfDue);
+            details.refresh_monitors(deadline).await;
         }
     }
 
     pub fn fabric(&self) -> impl Iterator<Item = &FabricWatch> {
-        self.port_facts.iter().flat_map(|facts| &facts.fabric)
+        self.details.iter().flat_map(|details| &details.fabric)
     }
 
     async fn read(
         &self,
         ports: &mut [PortReader],
-        depth: fn(&PortFacts) -> Depth,
+        depth: fn(&PortDetails) -> Depth,
         deadline: Instant,
     ) -> Vec<Reading> {
         let readings = join_all(
             ports
                 .iter_mut()
-                .zip(&self.port_facts)
-                .map(|(port, facts)| port.read(depth(facts), deadline)),
+                .zip(&self.details)
+                .map(|(port, details)| port.read(depth(details), deadline)),
         )
         .await;
-        for (facts, reading) in self.port_facts.iter().zip(&readings) {
-            facts.notice(reading);
+        for (details, reading) in self.details.iter().zip(&readings) {
+            details.notice(reading);
         }
         readings
     }

@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
 use super::Context;
+use super::beat::SLACK;
 use super::ledger::Tracker;
 use super::retry::LONGEST_PAUSE;
 use super::workers::{Guard, Outcome};
@@ -99,7 +100,7 @@ impl<T: Clone + Send + 'static, S: Send + 'static> Background<T, S> {
             return;
         }
         // A little early, so that it falls before a tick of the same period and not just after.
-        state.due = Some(now + shared.interval.mul_f64(0.98));
+        state.due = Some(now + shared.interval.mul_f64(1.0 - SLACK));
         state.next = Some(Box::new(read));
         if is_urgent && !state.is_reading {
             state.awaited_until = Some(now + shared.context.settings.settle_time);

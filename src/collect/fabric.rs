@@ -50,7 +50,7 @@ impl FabricWatch {
             neighbor_name: Subject::new(context, port, Topic::Neighbor),
             managers: Subject::new(context, port, Topic::Managers),
         };
-        let is_on = context.settings.collects(Collector::FabricManager);
+        let is_on = context.settings.collects(Collector::FABRIC_MANAGER);
         is_on.then(|| Self { asker: Arc::new(asker()), tasks: OnceLock::new() })
     }
 
@@ -163,7 +163,7 @@ impl<T: Clone + Send + 'static> Subject<T> {
         let state = State {
             answer: None,
             inquiry: Inquiry { topic, sent: 0, latest: None },
-            tracker: context.ledger.tracker(Collector::FabricManager, port),
+            tracker: context.ledger.tracker(Collector::FABRIC_MANAGER, port),
         };
         Self { source: Guard::new(Administrator::new(port)), state: Mutex::new(state) }
     }

@@ -6,30 +6,27 @@ use std::sync::Arc;
 use super::{Context, Settings};
 use crate::model::{Collector, CollectorStatus, Source};
 
-const COLLECTORS: [Collector; 3] = [Collector::Counters, Collector::Link, Collector::Diagnostics];
+const COLLECTORS: [Collector; 3] = [Collector::COUNTERS, Collector::LINK, Collector::DIAGNOSTICS];
 
 /// `None` unless the collector is on.
 pub fn context(node: &Context) -> Option<Arc<Context>> {
     let settings = &node.settings;
-    let context = || Context {
-        environment: Arc::clone(&node.environment),
-        settings: Settings {
-            source: Some(Source::Sysfs),
-            collectors: COLLECTORS.into_iter().filter(|&it| settings.collects(it)).collect(),
-            ..settings.clone()
-        },
-        workers: Arc::clone(&node.workers),
-        ledger: Arc::default(),
+    let own_settings = || Settings {
+        source: Some(Source::Sysfs),
+        collectors: COLLECTORS.into_iter().filter(|&it| settings.collects(it)).collect(),
+        ..settings.clone()
     };
-    settings.collects(Collector::InfiniBand).then(|| Arc::new(context()))
+    let context =
+        || Context::new(Arc::clone(&node.environment), own_settings(), Arc::clone(&node.workers));
+    settings.collects(Collector::INFINIBAND).then(context)
 }
 
 pub fn status(context: &Context, all_were_read: bool) -> CollectorStatus {
-    let parts = COLLECTORS.map(|collector| context.ledger.status(collector));
+    let parts = || context.ledger.statuses();
     CollectorStatus {
-        collector: Collector::InfiniBand,
-        success: all_were_read && parts.iter().all(|part| part.success),
-        duration: parts.iter().map(|part| part.duration).sum(),
-        errors: parts.iter().map(|part| part.errors).sum(),
+        collector: Collector::INFINIBAND,
+        success: all_were_read && parts().all(|part| part.success),
+        duration: parts().map(|part| part.duration).sum(),
+        errors: parts().map(|part| part.errors).sum(),
     }
 }

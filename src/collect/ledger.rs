@@ -5,14 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use strum::VariantArray;
 use tracing::{info, warn};
 
 use super::workers::Outcome;
 use crate::model::{Collector, CollectorStatus, Failure};
 
-#[derive(Default)]
-pub struct Ledger([Mutex<Account>; Collector::VARIANTS.len()]);
+/// An account for each collector that is on.
+pub struct Ledger(Vec<(Collector, Arc<Mutex<Account>>)>);
 
 #[derive(Default)]
 struct Account {
@@ -22,19 +21,21 @@ struct Account {
 }
 
 impl Ledger {
-    pub fn status(&self, collector: Collector) -> CollectorStatus {
-        let account = self.0[collector as usize].lock();
-        let Account { failing_trackers, duration, errors } = *account;
-        CollectorStatus { collector, success: failing_trackers == 0, duration, errors }
+    pub fn new(collectors: &[Collector]) -> Self {
+        Self(collectors.iter().map(|&collector| (collector, Arc::default())).collect())
     }
 
-    pub fn count_error(&self, collector: Collector) {
-        self.0[collector as usize].lock().errors += 1;
+    pub fn statuses(&self) -> impl Iterator<Item = CollectorStatus> {
+        self.0.iter().map(|&(collector, ref account)| {
+            let Account { failing_trackers, duration, errors } = *account.lock();
+            CollectorStatus { collector, success: failing_trackers == 0, duration, errors }
+        })
     }
 
-    pub fn tracker(self: &Arc<Self>, collector: Collector, subject: impl Display) -> Tracker {
+    pub fn tracker(&self, collector: Collector, subject: impl Display) -> Tracker {
+        let found = self.0.iter().find(|(known, _)| *known == collector);
         Tracker {
-            ledger: Arc::clone(self),
+            account: found.map(|(_, account)| Arc::clone(account)).unwrap_or_default(),
             collector,
             subject: subject.to_string(),
             is_failing: false,
@@ -46,7 +47,7 @@ impl Ledger {
 
 /// One read's share in its collector's health, such as that of one port's cable.
 pub struct Tracker {
-    ledger: Arc<Ledger>,
+    account: Arc<Mutex<Account>>,
     collector: Collector,
     subject: String,
     is_failing: bool,
@@ -63,12 +64,17 @@ impl Tracker {
 
     /// Counts without logging.
     pub fn account(&mut self, errors: usize, took: Duration) {
-        let mut account = self.ledger.0[self.collector as usize].lock();
+        let mut account = self.account.lock();
         account.errors += errors as u64;
         account.failing_trackers =
             account.failing_trackers - usize::from(self.is_failing) + usize::from(errors > 0);
         account.duration = account.duration - self.took + took;
         (self.is_failing, self.took) = (errors > 0, took);
+    }
+
+    /// For an error that something else has made up for.
+    pub fn count_error(&self) {
+        self.account.lock().errors += 1;
     }
 
     /// One line when it breaks and one when it mends.

@@ -3,16 +3,17 @@
 //! A [`Node`] watches each adapter. Every read that can block goes through `workers`.
 
 mod adapter;
-mod adapter_facts;
 mod background;
+mod beat;
 mod continuity;
 mod fabric;
+mod fact_watch;
 mod history;
 mod infiniband;
 mod ledger;
 mod node;
 mod port;
-mod port_facts;
+mod port_details;
 mod retry;
 mod roster;
 mod schedule;
@@ -22,12 +23,27 @@ mod workers;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ledger::Ledger;
 pub use node::Node;
 pub use schedule::{Round, Schedule};
-use strum::VariantArray;
+use workers::Workers;
 
+use crate::facts;
 use crate::model::{Collector, Source};
 use crate::source::Environment;
+
+/// All that there are.
+pub fn collectors() -> impl Iterator<Item = Collector> {
+    let of_ports = [
+        Collector::COUNTERS,
+        Collector::LINK,
+        Collector::VL,
+        Collector::CABLE,
+        Collector::DIAGNOSTICS,
+    ];
+    let others = [Collector::PROCESS, Collector::FABRIC_MANAGER, Collector::INFINIBAND];
+    of_ports.into_iter().chain(facts::collectors()).chain(others)
+}
 
 /// What the snapshots are for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,7 +77,6 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let collectors = Collector::VARIANTS.iter().copied();
         Self {
             purpose: Purpose::Daemon,
             source: None,
@@ -70,7 +85,7 @@ impl Default for Settings {
             cable_interval: Duration::from_secs(300),
             names_interval: Duration::from_secs(3600),
             settle_time: Duration::from_millis(500),
-            collectors: collectors.filter(|collector| collector.is_on_by_default()).collect(),
+            collectors: collectors().filter(|collector| collector.is_on_by_default).collect(),
             memlock_processes: vec!["slurmd".to_owned()],
             is_demo: false,
         }
@@ -87,6 +102,13 @@ impl Settings {
 struct Context {
     environment: Arc<Environment>,
     settings: Settings,
-    workers: Arc<workers::Workers>,
-    ledger: Arc<ledger::Ledger>,
+    workers: Arc<Workers>,
+    ledger: Ledger,
+}
+
+impl Context {
+    fn new(environment: Arc<Environment>, settings: Settings, workers: Arc<Workers>) -> Arc<Self> {
+        let ledger = Ledger::new(&settings.collectors);
+        Arc::new(Self { environment, settings, workers, ledger })
+    }
 }

@@ -1,69 +1,49 @@
 //! The whole node: snapshots on demand, and the poller and background reads between them.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
+use tokio::sync::Notify;
+use tokio::time::Instant;
 
 use super::adapter::AdapterWatch;
-use super::background::{Background, When};
+use super::background::When;
+use super::beat::Beat;
 use super::fabric::FabricWatch;
-use super::ledger::{Ledger, Tracker};
+use super::fact_watch::FactWatch;
+use super::ledger::Tracker;
 use super::roster::Roster;
 use super::workers::Outcome;
 use super::{Context, Settings, infiniband};
-use crate::model::{Collector, Failure, Generation, Memlock, Snapshot, Usage};
+use crate::facts::{self, WholeNode};
+use crate::model::{Collector, CollectorStatus, Failure, Generation, Snapshot, Usage};
 use crate::source::Environment;
-use crate::source::driverless::PciBus;
-use crate::source::memlock::Processes;
-use crate::source::slurm::Jobs;
 use crate::source::usage::Myself;
 
 const SUBJECT: &str = "this node";
-/// Jobs are listed for each snapshot. If that hangs, the last list holds for three times this.
-const JOBS_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Its methods need a Tokio runtime.
 pub struct Node {
     context: Arc<Context>,
     roster: Mutex<(Roster, Tracker)>,
     myself: Mutex<(Myself, Tracker)>,
-    driverless: Background<Option<Vec<String>>, PciBus>,
-    memlock: Background<Vec<Memlock>, Processes>,
-    jobs: Background<BTreeSet<String>, Jobs>,
+    facts: FactWatch,
+    /// Tells the poller that a snapshot has read every port.
+    scraped: Notify,
 }
 
 impl Node {
     pub fn new(environment: Environment, settings: Settings) -> Self {
-        let ledger = Arc::new(Ledger::default());
-        let roster_tracker = ledger.tracker(Collector::Counters, SUBJECT);
-        let myself = Mutex::new((Myself::default(), ledger.tracker(Collector::Process, SUBJECT)));
-        let context = Arc::new(Context {
-            environment: Arc::new(environment),
-            settings,
-            workers: Arc::default(),
-            ledger,
-        });
+        let whole = Arc::new(WholeNode { daemons: settings.memlock_processes.clone() });
+        let context = Context::new(Arc::new(environment), settings, Arc::default());
+        let tracker = |collector| context.ledger.tracker(collector, SUBJECT);
         Self {
-            roster: Mutex::new((Roster::new(&context), roster_tracker)),
-            myself,
-            driverless: Background::new(
-                &context,
-                Collector::Driverless,
-                SUBJECT,
-                PciBus::default(),
-            ),
-            memlock: Background::new(&context, Collector::Memlock, SUBJECT, Processes::default()),
-            jobs: Background::every(
-                JOBS_INTERVAL,
-                &context,
-                Collector::Slurm,
-                SUBJECT,
-                Jobs::default(),
-            ),
+            roster: Mutex::new((Roster::new(&context), tracker(Collector::COUNTERS))),
+            myself: Mutex::new((Myself::default(), tracker(Collector::PROCESS))),
+            facts: FactWatch::new(&context, facts::OF_NODE, &whole, SUBJECT),
+            scraped: Notify::new(),
             context,
         }
     }
@@ -80,9 +60,8 @@ impl Node {
         // As tasks, collections finish in good order even if the caller stops waiting.
         let tasks: Vec<_> =
             adapters.into_iter().map(|adapter| tokio::spawn(adapter.snapshot(deadline))).collect();
-        let environment = Arc::clone(&self.context.environment);
-        self.jobs.refresh(When::Now, move |jobs, faults| jobs.read(&environment, faults));
-        let (mut all_were_read, mut infiniband_was_read) = (true, true);
+        self.facts.begin_snapshot();
+        let (mut omni_path_was_read, mut infiniband_was_read) = (true, true);
         for task in tasks {
             let (adapter, was_read) =
                 task.await.expect("a collection neither panics nor is cancelled");
@@ -91,24 +70,15 @@ impl Node {
                 infiniband_was_read &= was_read;
             } else {
                 snapshot.adapters.push(adapter);
-                all_were_read &= was_read;
+                omni_path_was_read &= was_read;
             }
         }
-        snapshot.driverless = self.driverless.get(deadline).await.flatten();
-        snapshot.memlock = self.memlock.get(deadline).await.unwrap_or_default();
-        snapshot.jobs = self.jobs.get(deadline).await.unwrap_or_default();
+        if omni_path_was_read && infiniband_was_read {
+            self.scraped.notify_waiters();
+        }
+        snapshot.facts = self.facts.get(deadline).await;
         snapshot.usage = self.usage();
-        for &collector in &self.context.settings.collectors {
-            let mut status = self.context.ledger.status(collector);
-            status.success &=
-                all_were_read || !matches!(collector, Collector::Counters | Collector::Link);
-            if collector == Collector::InfiniBand
-                && let Some(context) = &self.roster.lock().0.infiniband
-            {
-                status = infiniband::status(context, infiniband_was_read);
-            }
-            snapshot.collectors.push(status);
-        }
+        snapshot.collectors = self.statuses(omni_path_was_read, infiniband_was_read);
         snapshot
     }
 
@@ -119,23 +89,25 @@ impl Node {
         join_all(adapters.iter().flat_map(|it| it.fabric()).map(FabricWatch::ask_now)).await;
     }
 
-    /// Polls and refreshes for ever.
-    pub async fn watch(&self) -> ! {
-        let settings = &self.context.settings;
-        let mut polls = settings.poll_interval.map(ticker);
-        let mut refreshes = ticker(settings.refresh_interval.min(settings.cable_interval));
+    /// Polls and refreshes for ever, and waits in between with `sleep_until`.
+    pub async fn watch<F: Future>(&self, sleep_until: impl Fn(Instant) -> F) -> ! {
+        let mut beat = Beat::new(&self.context.settings);
         // Even without the poller, one reading at the start says which source works.
-        let mut poll = true;
+        self.tick(true);
         loop {
-            for adapter in self.adapters().unwrap_or_default() {
-                tokio::spawn(adapter.tick(poll));
+            tokio::select! {
+                biased;
+                () = self.scraped.notified() => beat.count_scrape(),
+                _ = sleep_until(beat.next()) => self.tick(beat.strike()),
             }
-            self.refresh(When::IfDue);
-            poll = tokio::select! {
-                Some(_) = async { Some(polls.as_mut()?.tick().await) } => true,
-                _ = refreshes.tick() => false,
-            };
         }
+    }
+
+    fn tick(&self, poll: bool) {
+        for adapter in self.adapters().unwrap_or_default() {
+            tokio::spawn(adapter.tick(poll));
+        }
+        self.facts.refresh(When::IfDue);
     }
 
     fn adapters(&self) -> Result<Vec<Arc<AdapterWatch>>, Failure> {
@@ -143,37 +115,35 @@ impl Node {
         let outcome = Outcome::of(|_| roster.update(&self.context));
         tracker.record(&outcome);
         if outcome.result? {
-            self.refresh(When::Now);
+            self.facts.refresh(When::Now);
         }
         Ok(roster.adapters.clone())
     }
 
-    fn refresh(&self, when: When) {
-        let context = Arc::clone(&self.context);
-        self.driverless.refresh(when, move |bus, _| {
-            if when == When::Now {
-                *bus = PciBus::default();
-            }
-            bus.driverless(&context.environment)
-        });
-        let context = Arc::clone(&self.context);
-        self.memlock.refresh(When::IfDue, move |processes, _| {
-            processes.memlock(&context.environment, &context.settings.memlock_processes)
-        });
-    }
-
     fn usage(&self) -> Option<Usage> {
-        let is_wanted = self.context.settings.collects(Collector::Process);
+        let is_wanted = self.context.settings.collects(Collector::PROCESS);
         let (myself, tracker) = &mut *self.myself.lock();
         let outcome = is_wanted.then(|| Outcome::of(|_| myself.usage()))?;
         tracker.record(&outcome);
         outcome.result.ok()
     }
-}
 
-fn ticker(period: Duration) -> Interval {
-    let mut ticker = interval(period);
-    ticker.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    ticker.reset();
-    ticker
+    fn statuses(
+        &self,
+        omni_path_was_read: bool,
+        infiniband_was_read: bool,
+    ) -> Vec<CollectorStatus> {
+        let of_infiniband = self.roster.lock().0.infiniband.clone();
+        let amend = |mut status: CollectorStatus| match &of_infiniband {
+            Some(context) if status.collector == Collector::INFINIBAND => {
+                infiniband::status(context, infiniband_was_read)
+            }
+            _ => {
+                status.success &= omni_path_was_read
+                    || ![Collector::COUNTERS, Collector::LINK].contains(&status.collector);
+                status
+            }
+        };
+        self.context.ledger.statuses().map(amend).collect()
+    }
 }

@@ -40,13 +40,13 @@ impl PortReader {
         let inquirer = || Inquirer {
             agent: Guard::new(Agent::new(port)),
             retry: Retry::default(),
-            tracker: context.ledger.tracker(Collector::Link, port),
+            tracker: context.ledger.tracker(Collector::LINK, port),
         };
         Self {
             context: Arc::clone(context),
             port: port.clone(),
             link: Guard::new(LinkFiles::new(port)),
-            link_tracker: context.ledger.tracker(Collector::Link, port),
+            link_tracker: context.ledger.tracker(Collector::LINK, port),
             inquirer: matches!(settings.source, None | Some(Source::Mad)).then(inquirer),
             selection: Selection::new(context, port),
             continuity: Continuity::new(port, settings.purpose)
@@ -111,16 +111,10 @@ impl PortReader {
         let origin = reading
             .source
             .map_or("no counters".to_owned(), |source| format!("counters from {source}"));
-        let info_failure = reading.info_failure.as_ref().map(|failure| (Source::Mad, failure));
-        let cause = reading
-            .unavailable
-            .first()
-            .map(|(source, failure)| (*source, failure))
-            .or(info_failure);
-        let Some((source, failure)) = cause else {
+        let Some((source, failure)) = reading.first_failure() else {
             return info!("{port}: {origin}{}", if before.is_some() { " again" } else { "" });
         };
-        let lost = match (reading.source, info_failure.is_some()) {
+        let lost = match condition {
             (None | Some(Source::Sysfs), true) => ", no link quality, lanes, neighbour or cable",
             (None | Some(Source::Sysfs), false) => ", no link quality",
             (_, true) => ", no lanes, neighbour or cable",

@@ -6,8 +6,8 @@ use tokio::time::Instant;
 
 use crate::model::{Failure, Reason};
 
-/// An attempt waits for the next reading, so with the default poll this retries within 30 s.
-pub const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+/// An attempt waits up to two polls for its turn, so by default this retries within 30 s.
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(19);
 
 /// Times are those at which a reading `began`, so that what fails together is retried together.
 #[derive(Default)]

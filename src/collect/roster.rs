@@ -9,17 +9,17 @@ use tracing::info;
 use super::adapter::AdapterWatch;
 use super::{Context, infiniband};
 use crate::model::Failure;
-use crate::source::{Device, discovery};
+use crate::source::{Device, Directory, discovery};
 use crate::system::Entry;
 
 /// A device is listed before its ports are, so a new one is probed again for this long.
 const WHILE_APPEARING: Duration = Duration::from_secs(1);
 
-#[derive(Default)]
 pub struct Roster {
     /// What InfiniBand adapters are watched under, if at all.
     pub infiniband: Option<Arc<Context>>,
     pub adapters: Vec<Arc<AdapterWatch>>,
+    class: Directory,
     entries: Option<Vec<Entry>>,
     listed: Option<Instant>,
     /// Until then, the same entries are taken to be the same adapters.
@@ -28,13 +28,20 @@ pub struct Roster {
 
 impl Roster {
     pub fn new(context: &Context) -> Self {
-        Self { infiniband: infiniband::context(context), ..Self::default() }
+        Self {
+            infiniband: infiniband::context(context),
+            adapters: Vec::new(),
+            class: discovery::rdma_devices(&context.environment),
+            entries: None,
+            listed: None,
+            trusted_until: None,
+        }
     }
 
     /// Returns whether anything changed.
     pub fn update(&mut self, context: &Arc<Context>) -> Result<bool, Failure> {
         let (environment, now) = (&context.environment, Instant::now());
-        let entries = discovery::rdma_devices(environment)?;
+        let entries = self.class.list()?;
         if self.entries.as_ref() != Some(&entries) {
             self.listed = Some(now);
         } else if self.trusted_until > Some(now) {

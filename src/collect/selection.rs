@@ -45,7 +45,7 @@ impl Selection {
     pub fn new(context: &Arc<Context>, port: &DevicePort) -> Self {
         let settings = &context.settings;
         let is_allowed = |&source: &Source| {
-            settings.collects(Collector::Counters)
+            settings.collects(Collector::COUNTERS)
                 && settings.source.is_none_or(|named| named == source)
         };
         let sources =
@@ -53,7 +53,7 @@ impl Selection {
         Self {
             context: Arc::clone(context),
             candidates: sources.map(|source| Candidate::new(source, port)).collect(),
-            tracker: context.ledger.tracker(Collector::Counters, port),
+            tracker: context.ledger.tracker(Collector::COUNTERS, port),
         }
     }
 
@@ -88,7 +88,7 @@ impl Selection {
                 }
                 Err(failure) => {
                     if !failure.is_lack_of_access() {
-                        self.context.ledger.count_error(Collector::Counters);
+                        self.tracker.count_error();
                     }
                     unavailable.push((candidate.source, failure));
                 }

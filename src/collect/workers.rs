@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout};
@@ -112,10 +113,16 @@ impl Workers {
             let workers = Arc::clone(&self);
             let mut thread = tokio::task::spawn_blocking(move || workers.drain());
             let mut taken = None;
-            while timeout(CHECK_INTERVAL, &mut thread).await.is_err() {
+            loop {
+                let has_finished = timeout(CHECK_INTERVAL, &mut thread).await.is_ok();
                 self.progress.notify_waiters();
                 let now_taken = self.queue.lock().taken;
+                if has_finished {
+                    break;
+                }
                 if taken.replace(now_taken) == Some(now_taken) {
+                    let workers = Arc::clone(&self);
+                    tokio::spawn(thread.map(move |_| workers.progress.notify_waiters()));
                     break;
                 }
             }
@@ -131,7 +138,6 @@ impl Workers {
         while let Some(job) = self.next_job() {
             job();
         }
-        self.progress.notify_waiters();
     }
 
     fn next_job(&self) -> Option<Job> {

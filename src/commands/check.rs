@@ -9,6 +9,7 @@ use strum::Display;
 use super::one_shot;
 use crate::collect::{Purpose, Settings};
 use crate::decode::printable;
+use crate::facts::{Driverless, Fact, Identity, Memlock, Pcie, Temperature};
 use crate::health::{self, Expectations, Finding, Kind, Severity};
 use crate::model::{Collector, Snapshot};
 use crate::source::Environment;
@@ -19,11 +20,11 @@ const LONGEST_ACCOUNT: usize = 220;
 
 /// None of these waits for I2C or reads the driver's diagnostics.
 const COLLECTORS: [Collector; 5] = [
-    Collector::Counters,
-    Collector::Link,
-    Collector::Pcie,
-    Collector::Driverless,
-    Collector::Memlock,
+    Collector::COUNTERS,
+    Collector::LINK,
+    Pcie::COLLECTOR,
+    Driverless::COLLECTOR,
+    Memlock::COLLECTOR,
 ];
 
 /// What a site makes of the findings.
@@ -83,9 +84,9 @@ impl Policy {
     /// What is costly to read is read only for a site that fails on it.
     fn needs(&self, collector: Collector) -> bool {
         let is_behind = |kind: &Kind| match kind {
-            Kind::AdapterHot => collector == Collector::Temperature,
-            Kind::CableHot | Kind::OpticalPowerLow => collector == Collector::Cable,
-            Kind::NodeDescription => collector == Collector::Device,
+            Kind::AdapterHot => collector == Temperature::COLLECTOR,
+            Kind::CableHot | Kind::OpticalPowerLow => collector == Collector::CABLE,
+            Kind::NodeDescription => collector == Identity::COLLECTOR,
             _ => false,
         };
         COLLECTORS.contains(&collector) || self.fail_on.iter().any(is_behind)

@@ -2,15 +2,16 @@
 
 use super::{PATIENCE, one_shot};
 use crate::collect::{Purpose, Settings};
-use crate::metrics::{self, Family};
+use crate::metrics;
 use crate::model::Collector;
+use crate::schema::Family;
 use crate::source::Environment;
 
 pub async fn run(environment: Environment, mut settings: Settings) -> String {
     // A timer runs this on all nodes at once, so it never asks the master.
-    settings.collectors.retain(|&collector| collector != Collector::FabricManager);
+    settings.collectors.retain(|&collector| collector != Collector::FABRIC_MANAGER);
     let snapshot = one_shot(environment, settings, Purpose::Dump).snapshot(PATIENCE).await;
-    metrics::encode_only(snapshot, belongs)
+    metrics::encode(snapshot, belongs)
 }
 
 /// Any other prefix may be node_exporter's, and our own count of errors begins anew with each run.

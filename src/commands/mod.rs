@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A node whose first snapshot waits for the values that a daemon reads in the background.
 fn one_shot(environment: Environment, mut settings: Settings, purpose: Purpose) -> Node {
-    settings.collectors.retain(|&collector| collector != Collector::Process);
+    settings.collectors.retain(|&collector| collector != Collector::PROCESS);
     // With a daemon's short intervals, a value could expire while we wait for another.
     let Settings { refresh_interval, cable_interval, names_interval, .. } = Settings::default();
     let settings = Settings {

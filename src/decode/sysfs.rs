@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::printable;
-use crate::model::{Guid, PhysicalState, PortState, Temperature, known_count};
+use crate::model::{Guid, PhysicalState, PortState, known_count};
 
 pub fn decimal<T: FromStr>(text: &str) -> Option<T> {
     text.parse().ok()
@@ -24,7 +24,7 @@ pub fn text(text: &str) -> Option<String> {
 }
 
 pub fn port_state(text: &str) -> Option<PortState> {
-    numbered_state(text).map(PortState)
+    numbered_state(text).map(PortState).filter(|&state| state <= PortState::ACTIVE)
 }
 
 pub fn physical_state(text: &str) -> Option<PhysicalState> {
@@ -58,14 +58,14 @@ pub fn rate(text: &str) -> Option<u64> {
     billions(text, " Gb/sec").map(|bits| bits / 8)
 }
 
-/// Transfers a second, from `8.0 GT/s PCIe` or `8 GT/s`. A link may also say `Unknown`.
-pub fn pcie_speed(text: &str) -> Option<Option<u64>> {
-    if text.starts_with("Unknown") { Some(None) } else { billions(text, " GT/s").map(Some) }
+/// Transfers a second, from `8.0 GT/s PCIe` or `8 GT/s`. A link that is down says `Unknown`.
+pub fn pcie_speed(text: &str) -> Option<u64> {
+    billions(text, " GT/s")
 }
 
 /// A link that is down has 0 lanes, and a card that has vanished reads as 63 or 255.
-pub fn pcie_lanes(text: &str) -> Option<Option<u64>> {
-    decimal(text).map(|lanes| Some(lanes).filter(|lanes| (1..=32).contains(lanes)))
+pub fn pcie_lanes(text: &str) -> Option<u64> {
+    decimal(text).filter(|lanes| (1..=32).contains(lanes))
 }
 
 fn billions(text: &str, unit: &str) -> Option<u64> {
@@ -79,26 +79,6 @@ pub fn aer_total(text: &str) -> Option<u64> {
     count(line.split_once(' ')?.1)
 }
 
-/// From `41.25 0.00 105.00 105.00 0 0 0` (current, low, high, critical and three flags), or from
-/// the `ASIC 45.125` line of a CN5000.
-pub fn temperature(text: &str) -> Option<Temperature> {
-    if let Some(asic) = text.lines().find_map(|line| line.strip_prefix("ASIC ")) {
-        let current = finite(asic.trim())?;
-        return Some(Temperature { current, high: None, critical: None });
-    }
-    let numbers: Option<Vec<f64>> = text.split_whitespace().map(finite).collect();
-    let [current, _low, high, critical, ..] = numbers?[..] else {
-        return None;
-    };
-    let limit = |degrees: f64| (degrees > 0.0).then_some(degrees);
-    // The register has 11 bits of quarter degrees, all set if the card has vanished.
-    (current < 511.75).then(|| Temperature {
-        current,
-        high: limit(high),
-        critical: limit(critical),
-    })
-}
-
-fn finite(text: &str) -> Option<f64> {
+pub fn finite(text: &str) -> Option<f64> {
     decimal(text).filter(|number: &f64| number.is_finite())
 }

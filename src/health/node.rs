@@ -1,33 +1,36 @@
 //! Findings about the node and its adapters.
 
 use super::{Expectations, Finding, Kind, port, port_name};
-use crate::model::{
-    Adapter, Collector, Limit, Memlock, OWN_PROCESS, OfflineReason, Port, Snapshot, Source,
-};
+use crate::facts::{Driverless, Fact, Identity, Memlock, Pcie, Temperature, is_unnamed};
+use crate::model::{Adapter, Collector, Limit, OfflineReason, Port, Snapshot, Source};
 
 pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
-    let mut findings: Vec<_> =
-        snapshot.driverless.iter().flatten().map(|address| no_driver(address)).collect();
-    let has_failed =
-        |collector| snapshot.collectors.iter().any(|it| it.collector == collector && !it.success);
-    if has_failed(Collector::Driverless) {
+    let driverless = snapshot.facts.get().into_iter().flat_map(|Driverless(cards)| cards);
+    let mut findings: Vec<_> = driverless.map(|address| no_driver(address)).collect();
+    if snapshot.has_failed(Driverless::COLLECTOR) {
         findings.push(unlisted("PCI devices", "--path.sysfs"));
     }
     findings.extend(active_ports(snapshot, expectations));
     for adapter in &snapshot.adapters {
+        let facts = &adapter.facts;
         let found = [
             no_ports(adapter),
-            unknown_pcie(adapter).filter(|_| has_failed(Collector::Pcie)),
-            slow_pcie(adapter),
-            heat(adapter),
-            node_description(adapter),
+            unknown_pcie(facts.get()).filter(|_| snapshot.has_failed(Pcie::COLLECTOR)),
+            facts.get().and_then(slow_pcie),
+            facts.get().and_then(heat),
+            facts.get().and_then(node_description),
         ];
         findings.extend(found.into_iter().flatten().map(|finding| finding.about(&adapter.name)));
     }
+    let may_hide_a_finding = [Temperature::COLLECTOR, Collector::CABLE, Identity::COLLECTOR];
+    for collector in may_hide_a_finding.into_iter().filter(|&it| snapshot.has_failed(it)) {
+        findings.push(Finding::unreadable(format!("the collector {collector} has failed")));
+    }
     // The limit harms only jobs that use the fabric.
     if !snapshot.adapters.is_empty() {
-        findings.extend(snapshot.memlock.iter().filter_map(limited_memlock));
-        if has_failed(Collector::Memlock) {
+        let limits = snapshot.facts.get::<Memlock>().into_iter().flat_map(|it| &it.daemons);
+        findings.extend(limits.filter_map(limited_memlock));
+        if snapshot.has_failed(Memlock::COLLECTOR) {
             findings.push(unlisted("processes", "--path.procfs"));
         }
     }
@@ -89,13 +92,14 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
     }]
 }
 
-fn unknown_pcie(adapter: &Adapter) -> Option<Finding> {
-    let link = adapter.pcie.lanes.zip(adapter.pcie.transfers_per_second);
-    link.is_none().then(|| Finding::unreadable("its PCIe link cannot be read"))
+fn unknown_pcie(pcie: Option<&Pcie>) -> Option<Finding> {
+    let pcie = pcie.copied().unwrap_or_default();
+    let link =
+        [pcie.lanes, pcie.max_lanes, pcie.transfers_per_second, pcie.max_transfers_per_second];
+    link.contains(&None).then(|| Finding::unreadable("its PCIe link cannot be read"))
 }
 
-fn slow_pcie(adapter: &Adapter) -> Option<Finding> {
-    let pcie = adapter.pcie;
+fn slow_pcie(pcie: &Pcie) -> Option<Finding> {
     let shortfall =
         |now: Option<u64>, best: Option<u64>| now.zip(best).filter(|(now, best)| now < best);
     let speed = shortfall(pcie.transfers_per_second, pcie.max_transfers_per_second)
@@ -109,25 +113,23 @@ fn slow_pcie(adapter: &Adapter) -> Option<Finding> {
     (!shortfalls.is_empty()).then(|| Finding::new(Kind::PcieSlow, cause, advice))
 }
 
-fn heat(adapter: &Adapter) -> Option<Finding> {
-    let (current, limit) = (adapter.temperature?.current, adapter.temperature?.high?);
+fn heat(temperature: &Temperature) -> Option<Finding> {
+    let (current, limit) = (temperature.current, temperature.high?);
     let cause = format!("the chip is at {current} °C, and its limit is {limit} °C");
     (current >= limit)
         .then(|| Finding::new(Kind::AdapterHot, cause, "Check the node's fans and airflow."))
 }
 
-fn node_description(adapter: &Adapter) -> Option<Finding> {
-    let description = adapter.identity.as_ref()?.node_description.as_ref()?;
-    let host = description.split([' ', '.']).next()?;
+fn node_description(identity: &Identity) -> Option<Finding> {
     let advice = "Start rdma-ndd, so that fabric tools show this node's name.";
-    (host == "localhost")
+    is_unnamed(identity.node_description.as_ref()?)
         .then(|| Finding::new(Kind::NodeDescription, "the node description is localhost", advice))
 }
 
-fn limited_memlock(Memlock { process, limit }: &Memlock) -> Option<Finding> {
+fn limited_memlock((process, limit): (&String, &Limit)) -> Option<Finding> {
     let Limit::Bytes(bytes) = limit else { return None };
     let cause = format!("{process} may lock only {} KiB of memory", bytes / 1024);
     let advice =
         format!("PSM2 fails in its jobs. Set LimitMEMLOCK=infinity for {process}, and restart it.");
-    (process != OWN_PROCESS).then(|| Finding::new(Kind::MemlockLimited, cause, advice))
+    Some(Finding::new(Kind::MemlockLimited, cause, advice))
 }

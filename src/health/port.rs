@@ -93,6 +93,9 @@ fn unreadable(port: &Port) -> Option<Finding> {
     let Some(is_up) = reading.link.is_up() else {
         return Some(Finding::unreadable("its state cannot be read"));
     };
+    if reading.info.is_some_and(|info| info.capacity().and(info.trained_lanes).is_none()) {
+        return Some(Finding::unreadable("PortInfo gives no lanes or no speed"));
+    }
     // Lack of access is the site's choice, and with link quality unknown there is a finding already.
     let failure = reading.info_failure.as_ref().filter(|failure| !failure.is_lack_of_access())?;
     (is_up && reading.counters.link_quality.is_some())
@@ -161,7 +164,7 @@ fn cable_heat(port: &Port) -> Option<Finding> {
     let monitor = &port.monitors.temperature;
     let (current, limit) = (monitor.value?, monitor.thresholds?.high_warning);
     let cause = format!("the cable is at {current:.1} °C, and its limit is {limit:.1} °C");
-    (current > limit)
+    (current >= limit)
         .then(|| Finding::new(Kind::CableHot, cause, "Check the airflow at the back of the node."))
 }
 
@@ -197,7 +200,7 @@ fn over_limit(
 
 fn saturated(port: &Port) -> Option<Finding> {
     let id = CounterId::all().find(|&id| port.reading.counters.saturated[id])?;
-    let advice = "It hides further errors until it is cleared, as by the Fabric Manager's performance manager.";
+    let advice = "It hides further errors until it is cleared, as by the performance manager.";
     Some(Finding::new(
         Kind::CounterSaturated,
         format!("{} is stuck at its cap", id.vendor_name),

@@ -11,18 +11,14 @@ use prometheus_client::encoding::{
 use prometheus_client::metrics::MetricType;
 use prometheus_client::registry::Registry;
 
-use super::catalogue::{SECTIONS, Section};
-use super::family::{Family, Label, Value};
+use super::catalogue::SECTIONS;
 use crate::model::Snapshot;
+use crate::schema::{Family, Label, Section, Value};
 
 /// Always text format 0.0.4. OpenMetrics would add nothing, and node_exporter cannot read it.
 pub const CONTENT_TYPE: &str = prometheus_text::CONTENT_TYPE;
 
-pub fn encode(snapshot: Snapshot) -> String {
-    encode_only(snapshot, |_| true)
-}
-
-pub fn encode_only(snapshot: Snapshot, is_wanted: fn(&Family) -> bool) -> String {
+pub fn encode(snapshot: Snapshot, is_wanted: fn(&Family) -> bool) -> String {
     Part { snapshot: Arc::new(snapshot), sections: |_| true, families: is_wanted }.into_text()
 }
 
@@ -52,7 +48,7 @@ fn encode_half(snapshot: &Arc<Snapshot>, sections: fn(&Section) -> bool) -> Stri
 }
 
 fn is_steady(section: &Section) -> bool {
-    section.collector.is_some_and(|collector| collector.runs_in_background())
+    section.collector.is_some_and(|collector| collector.runs_in_background)
 }
 
 /// The chosen metrics of a snapshot.
@@ -76,8 +72,7 @@ impl Part {
 impl Collector for Part {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let snapshot = &self.snapshot;
-        let is_on =
-            |collector| snapshot.collectors.iter().any(|status| status.collector == collector);
+        let is_on = |collector| snapshot.status_of(collector).is_some();
         let sections =
             SECTIONS.iter().filter(|it| (self.sections)(it) && it.collector.is_none_or(is_on));
         let mut families = sections.flat_map(|it| &it.families).filter(|it| (self.families)(it));

@@ -4,9 +4,7 @@
 
 pub mod catalogue;
 mod encode;
-mod family;
 mod reference;
 
-pub use encode::{CONTENT_TYPE, Encoder, encode, encode_only};
-pub use family::Family;
+pub use encode::{CONTENT_TYPE, Encoder, encode};
 pub use reference::reference;

@@ -1,12 +1,12 @@
 //! Writes `docs/metrics.md` from the catalogue.
 
-use super::catalogue::{SECTIONS, Section};
-use super::family::Family;
+use super::catalogue::SECTIONS;
+use crate::schema::{Family, Section};
 
 const INTRODUCTION: &str = "\
 # Metrics
 
-<!-- Generated from src/metrics/catalogue by `UPDATE=1 cargo test`. -->
+<!-- Generated from src/metrics/catalogue and src/facts by `UPDATE=1 cargo test`. -->
 
 A value that could not be read has no sample, and a label that could not be read is empty.
 Names that end in `_total` are counters; the rest are gauges, and those in `_info` are always 1.

@@ -1,61 +1,62 @@
 //! The parts of the exporter that can fail, or be switched off, on their own.
 
+use std::fmt;
 use std::time::Duration;
 
-use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumMessage, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Collector {
-    /// Port and per-VL counters, and link quality
-    Counters,
-    /// Link state, lanes, addresses and the neighbour
-    Link,
-    /// Service levels, MTU and buffers of each virtual lane
-    Vl,
-    /// The cable's identity, temperature and optical power
-    Cable,
-    /// The driver's own error and retry counters
-    Diagnostics,
-    /// The adapter's identity and PSM2 contexts
-    Device,
-    /// The adapter's temperature
-    Temperature,
-    /// PCIe speed, width and errors
-    Pcie,
-    /// IPoIB interfaces
-    Ipoib,
-    /// Omni-Path cards that have no driver
-    Driverless,
-    /// Locked-memory limits of daemons
-    Memlock,
-    /// The exporter's own CPU, memory and open files
-    Process,
-    /// Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric
-    FabricManager,
-    /// The IDs of the Slurm jobs on this node
-    Slurm,
-    /// The InfiniBand ports of mlx4 and mlx5 adapters
-    #[strum(serialize = "infiniband")]
-    InfiniBand,
+#[derive(Debug, Clone, Copy)]
+pub struct Collector {
+    /// As in `--collector.NAME`.
+    pub name: &'static str,
+    pub description: &'static str,
+    pub is_on_by_default: bool,
+    /// Whether its metrics come from [`Snapshot::into_background_values`](super::Snapshot) alone.
+    pub runs_in_background: bool,
 }
 
 impl Collector {
-    pub fn is_on_by_default(self) -> bool {
-        !matches!(self, Self::FabricManager | Self::Slurm | Self::InfiniBand)
+    pub const COUNTERS: Self =
+        Self::fresh("counters", "Port and per-VL counters, and link quality");
+    pub const LINK: Self = Self::fresh("link", "Link state, lanes, addresses and the neighbour");
+    pub const VL: Self =
+        Self::background("vl", "Service levels, MTU and buffers of each virtual lane");
+    pub const CABLE: Self =
+        Self::background("cable", "The cable's identity, temperature and optical power");
+    pub const DIAGNOSTICS: Self =
+        Self::background("diagnostics", "The driver's own error and retry counters");
+    pub const PROCESS: Self =
+        Self::fresh("process", "The exporter's own CPU, memory and open files");
+    pub const FABRIC_MANAGER: Self = Self::fresh(
+        "fabric-manager",
+        "Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric",
+    )
+    .off_by_default();
+    pub const INFINIBAND: Self =
+        Self::fresh("infiniband", "The InfiniBand ports of mlx4 and mlx5 adapters")
+            .off_by_default();
+
+    /// One whose values may differ at each scrape.
+    pub const fn fresh(name: &'static str, description: &'static str) -> Self {
+        Self { name, description, is_on_by_default: true, runs_in_background: false }
     }
 
-    /// Whether its metrics come from [`Snapshot::into_background_values`](super::Snapshot) alone.
-    pub fn runs_in_background(self) -> bool {
-        use Collector::*;
-        matches!(
-            self,
-            Vl | Cable | Diagnostics | Device | Temperature | Pcie | Ipoib | Driverless | Memlock
-        )
+    pub const fn background(name: &'static str, description: &'static str) -> Self {
+        Self { runs_in_background: true, ..Self::fresh(name, description) }
     }
 
-    pub fn description(self) -> &'static str {
-        self.get_documentation().unwrap_or_default()
+    pub const fn off_by_default(self) -> Self {
+        Self { is_on_by_default: false, ..self }
+    }
+}
+
+impl PartialEq for Collector {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Display for Collector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Counter {
     pub vendor_name: &'static str,
     pub help: &'static str,
     pub unit: Unit,
+    /// It counts what a healthy link does too. All others count errors.
+    pub is_traffic: bool,
     /// Where it is in a PortStatus reply, and how many bytes it has there.
     pub offset: usize,
     pub width: usize,
@@ -41,6 +43,7 @@ const PLAIN: Counter = Counter {
     vendor_name: "",
     help: "",
     unit: Unit::Events,
+    is_traffic: false,
     offset: 0,
     width: 8,
     label: "",
@@ -51,6 +54,8 @@ const PLAIN: Counter = Counter {
     needs_link: false,
     wiped_at_link_up: false,
 };
+
+const TRAFFIC: Counter = Counter { is_traffic: true, ..PLAIN };
 
 pub const UNCAPPED: u64 = u64::MAX;
 
@@ -66,7 +71,7 @@ pub const COUNTERS: &[Counter] = &[
         registers: &["DcXmitFlits"],
         standard_file: Some(("port_xmit_data", UNCAPPED)),
         per_vl: Some((0, "TxFlitVL#")),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "receive_bytes",
@@ -78,7 +83,7 @@ pub const COUNTERS: &[Counter] = &[
         registers: &["DcRcvFlits"],
         standard_file: Some(("port_rcv_data", UNCAPPED)),
         per_vl: Some((8, "DcRxFlitVl#")),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "transmit_packets",
@@ -89,7 +94,7 @@ pub const COUNTERS: &[Counter] = &[
         registers: &["DcXmitPkts"],
         standard_file: Some(("port_xmit_packets", UNCAPPED)),
         per_vl: Some((16, "TxPktVL#")),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "receive_packets",
@@ -100,7 +105,7 @@ pub const COUNTERS: &[Counter] = &[
         registers: &["DcRcvPkts"],
         standard_file: Some(("port_rcv_packets", UNCAPPED)),
         per_vl: Some((24, "DcRxPktVl#")),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "transmit_multicast_packets",
@@ -110,7 +115,7 @@ pub const COUNTERS: &[Counter] = &[
         label: "MC Xmt Pkts",
         registers: &["DcMcXmitPkts"],
         standard_file: Some(("multicast_xmit_packets", UNCAPPED)),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "receive_multicast_packets",
@@ -120,7 +125,7 @@ pub const COUNTERS: &[Counter] = &[
         label: "MC Rcv Pkts",
         registers: &["DcMcRcvPkts"],
         standard_file: Some(("multicast_rcv_packets", UNCAPPED)),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "transmit_wait_flits",
@@ -132,7 +137,7 @@ pub const COUNTERS: &[Counter] = &[
         registers: &["TxWait"],
         per_vl: Some((32, "TxWaitVL#")),
         sources_disagree: true,
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "receive_fecn_packets",
@@ -142,7 +147,7 @@ pub const COUNTERS: &[Counter] = &[
         label: "Rcv FECN",
         registers: &["DcRcvFcn"],
         per_vl: Some((48, "DcRcvFcnVl#")),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "receive_becn_packets",
@@ -152,7 +157,7 @@ pub const COUNTERS: &[Counter] = &[
         label: "Rcv BECN",
         registers: &["DcRcvBcn"],
         per_vl: Some((56, "DcRcvBcnVl#")),
-        ..PLAIN
+        ..TRAFFIC
     },
     Counter {
         name: "transmit_discards",

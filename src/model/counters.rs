@@ -9,7 +9,6 @@ use super::counter_table::{COUNTERS, Counter, Unit};
 pub const BYTES_PER_FLIT: u64 = 8;
 /// What InfiniBand counts data in.
 pub const BYTES_PER_WORD: u64 = 4;
-pub const MANAGEMENT_VL: u8 = 15;
 
 /// A row of [`COUNTERS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,38 +85,6 @@ impl Counts {
     }
 }
 
-/// Virtual lanes, as the mask that PortStatus takes: bit n is VL n.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct VlSet(pub u32);
-
-impl VlSet {
-    pub const NONE: Self = Self(0);
-    /// VL0 and VL15, which every port has.
-    pub const BASIC: Self = Self(0x8001);
-    /// VL0 to VL7 and VL15. The driver refuses a mask with any other bit.
-    pub const ALL: Self = Self(0x80ff);
-
-    pub fn contains(self, vl: u8) -> bool {
-        self.0.unbounded_shr(vl.into()) & 1 == 1
-    }
-
-    pub fn insert(&mut self, vl: u8) {
-        self.0 |= 1_u32.unbounded_shl(vl.into());
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = u8> {
-        (0..32).filter(move |&vl| self.contains(vl))
-    }
-}
-
-impl FromIterator<u8> for VlSet {
-    fn from_iter<I: IntoIterator<Item = u8>>(vls: I) -> Self {
-        let mut set = Self::NONE;
-        vls.into_iter().for_each(|vl| set.insert(vl));
-        set
-    }
-}
-
 /// Where counters come from, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -148,9 +115,10 @@ impl Counters {
 
     /// Records a port counter from PortStatus.
     pub fn set_from_port_status(&mut self, id: CounterId, count: Option<u64>) {
-        self.set(id, count.and_then(known_count), id.ceiling());
+        self.set(id, count, id.ceiling());
         // One failed read of the link control block makes the driver show all ones from then on.
-        self.port[id].take_if(|_| id.needs_link && self.saturated[id]);
+        self.port[id] =
+            count.and_then(known_count).filter(|_| !(id.needs_link && self.saturated[id]));
     }
 
     /// Drops the chosen counters, from the port and from every VL.

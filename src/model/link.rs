@@ -8,6 +8,13 @@ use strum::{Display, IntoStaticStr};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Guid(pub u64);
 
+impl Guid {
+    /// As sysfs shows it: `0011:7501:0167:0a10`.
+    pub fn in_groups(self) -> String {
+        [48, 32, 16, 0].map(|shift| format!("{:04x}", (self.0 >> shift) as u16)).join(":")
+    }
+}
+
 impl fmt::Display for Guid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#018x}", self.0)
@@ -17,6 +24,12 @@ impl fmt::Display for Guid {
 /// An address in the fabric; 0 until a subnet manager gives one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Lid(pub u32);
+
+impl Lid {
+    pub fn is_assigned(self) -> bool {
+        self.0 != 0
+    }
+}
 
 impl fmt::Display for Lid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -94,7 +107,7 @@ impl Link {
     }
 
     pub fn has_lid(&self) -> bool {
-        self.lid.is_some_and(|lid| lid.0 != 0)
+        self.lid.is_some_and(Lid::is_assigned)
     }
 
     /// Takes what PortInfo also holds from there, so that a reading agrees with itself.
@@ -193,17 +206,4 @@ pub enum InitReason {
 pub struct DownCodes {
     pub local: u8,
     pub neighbor: u8,
-}
-
-/// How the subnet manager has set up a virtual lane.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct VlSetup {
-    pub service_levels: Option<Vec<u8>>,
-    pub mtu_bytes: Option<u64>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct VlBuffer {
-    pub dedicated_bytes: u64,
-    pub shared_bytes: u64,
 }

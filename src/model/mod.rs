@@ -1,25 +1,27 @@
-//! What is known about a node, as plain values. `None` always means unknown.
+//! What is known about a node, as plain values. `None` means unknown, unless a field says otherwise.
 
-mod adapter;
 mod cable;
 mod collector;
 pub mod counter_table;
 mod counters;
 pub mod diagnostic_table;
 mod fabric;
+mod facts;
 mod failure;
 mod history;
-mod host;
 mod link;
+mod process;
 mod snapshot;
+mod vl;
 
-pub use adapter::*;
 pub use cable::*;
 pub use collector::*;
 pub use counters::*;
 pub use fabric::*;
+pub use facts::*;
 pub use failure::*;
 pub use history::*;
-pub use host::*;
 pub use link::*;
+pub use process::*;
 pub use snapshot::*;
+pub use vl::*;

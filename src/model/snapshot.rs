@@ -1,16 +1,13 @@
 //! Everything known about a node at one moment. Metrics and health findings both come from it.
 
-use std::collections::BTreeSet;
-use std::time::Instant;
-
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::counter_table::Unit;
 use super::diagnostic_table::Diagnostics;
 use super::{
-    BYTES_PER_WORD, Cable, Cage, CollectorStatus, Contexts, CounterId, Counters, Counts, Fabric,
-    Failure, Generation, History, Identity, Ipoib, Link, Memlock, Monitors, Pcie, PortInfo, Reason,
-    Source, Temperature, Usage, VlBuffer, VlSetup,
+    BYTES_PER_WORD, Cable, Cage, Collector, CollectorStatus, CounterId, Counters, Counts, Fabric,
+    Facts, Failure, History, Link, Monitors, PortInfo, Reason, Source, Usage, VirtualLane,
 };
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -20,11 +17,7 @@ pub struct Snapshot {
     pub infiniband: Vec<Adapter>,
     /// Set when adapters could not be listed, so that an empty list means nothing.
     pub discovery_failure: Option<Failure>,
-    /// The PCI addresses of Omni-Path cards without a driver.
-    pub driverless: Option<Vec<String>>,
-    pub memlock: Vec<Memlock>,
-    /// The IDs of the Slurm jobs on the node.
-    pub jobs: BTreeSet<String>,
+    pub facts: Facts,
     pub usage: Option<Usage>,
     /// One for each collector that is switched on.
     pub collectors: Vec<CollectorStatus>,
@@ -34,6 +27,15 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn ports(&self) -> impl Iterator<Item = (&Adapter, &Port)> {
         ports_of(&self.adapters)
+    }
+
+    /// `None` if the collector is off.
+    pub fn status_of(&self, collector: Collector) -> Option<&CollectorStatus> {
+        self.collectors.iter().find(|status| status.collector == collector)
+    }
+
+    pub fn has_failed(&self, collector: Collector) -> bool {
+        self.status_of(collector).is_some_and(|status| !status.success)
     }
 
     /// Drops all that is read afresh for each scrape.
@@ -67,10 +69,17 @@ pub struct Adapter {
     pub name: String,
     pub generation: Generation,
     pub ports: Vec<Port>,
-    pub identity: Option<Arc<Identity>>,
-    pub contexts: Contexts,
-    pub temperature: Option<Temperature>,
-    pub pcie: Pcie,
+    pub facts: Facts,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Generation {
+    #[default]
+    Opa100,
+    /// Its flit size and wait unit are unconfirmed, so counters in those units are left out.
+    Cn5000,
+    /// Not Omni-Path at all, but an mlx4 or mlx5 adapter beside it.
+    InfiniBand,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -84,7 +93,6 @@ pub struct Port {
     pub monitors: Monitors,
     /// With those of the adapter, which are read through its ports.
     pub diagnostics: Arc<Diagnostics>,
-    pub ipoib: Vec<Ipoib>,
     /// Link-downs in the last hour, as far as a daemon has noted them. Only reports look.
     pub recent_link_downs: usize,
     pub fabric: Fabric,
@@ -121,17 +129,15 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Why it is not all that `mad` would give, with the source that failed.
+    pub fn first_failure(&self) -> Option<(Source, &Failure)> {
+        let of_counters = self.unavailable.first().map(|(source, failure)| (*source, failure));
+        of_counters.or(self.info_failure.as_ref().map(|failure| (Source::Mad, failure)))
+    }
+
     pub fn is_m_key_protected(&self) -> bool {
         let source_failures = self.unavailable.iter().map(|(_, failure)| failure);
         let mut failures = source_failures.chain(&self.info_failure);
         failures.any(|failure| failure.reason == Reason::Protected)
     }
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct VirtualLane {
-    pub number: u8,
-    pub counts: Counts,
-    pub setup: VlSetup,
-    pub buffer: Option<VlBuffer>,
 }

@@ -17,7 +17,6 @@ pub struct SimulatedAdapter {
     pub pcie_gigatransfers: f64,
     pub pcie_lanes: u8,
     pub ipoib_is_up: bool,
-    pub ipoib_mode: String,
     pub ipoib_mtu: u32,
     /// Without them there is only `counters/`.
     pub has_hw_counters: bool,
@@ -41,7 +40,6 @@ impl SimulatedAdapter {
             pcie_gigatransfers: 8.0,
             pcie_lanes: 16,
             ipoib_is_up: true,
-            ipoib_mode: "connected".to_owned(),
             ipoib_mtu: 65520,
             has_hw_counters: true,
             driver_loads: 1,

@@ -1,49 +1,15 @@
 //! A simulated node's `/sys` and `/proc`.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::Path;
 
+use super::counter_files::{registers, standard_counters};
+use super::listing::{Item, Listing, directories, files};
+use super::process::slurmd;
 use super::{SimulatedAdapter, SimulatedNode, SimulatedPort};
-use crate::model::counter_table::Unit;
-use crate::model::diagnostic_table::DIAGNOSTICS;
-use crate::model::{CounterId, Generation, Limit, MANAGEMENT_VL, PerCounter, PhysicalState};
+use crate::model::{Generation, Guid, MANAGEMENT_VL};
 
 const HOST_BRIDGE: &str = "0000:00:00.0";
-
-#[derive(Debug, Clone)]
-pub enum Item {
-    File(String),
-    Directory,
-    Link(String),
-}
-
-#[derive(Default)]
-struct Listing(BTreeMap<String, Item>);
-
-impl Listing {
-    fn file(mut self, name: impl Display, content: impl Display) -> Self {
-        self.0.insert(name.to_string(), Item::File(content.to_string()));
-        self
-    }
-
-    fn files<N: Display, C: Display>(self, files: impl IntoIterator<Item = (N, C)>) -> Self {
-        files.into_iter().fold(self, |listing, (name, content)| listing.file(name, content))
-    }
-
-    fn link(mut self, name: &str, target: impl Display) -> Self {
-        self.0.insert(name.to_owned(), Item::Link(target.to_string()));
-        self
-    }
-}
-
-fn directories(names: impl IntoIterator<Item = impl Display>) -> Listing {
-    Listing(names.into_iter().map(|name| (name.to_string(), Item::Directory)).collect())
-}
-
-fn files<N: Display, C: Display>(files: impl IntoIterator<Item = (N, C)>) -> Listing {
-    Listing::default().files(files)
-}
 
 pub fn umads(
     node: &SimulatedNode,
@@ -65,41 +31,6 @@ pub fn directory(node: &SimulatedNode, path: &Path) -> Option<BTreeMap<String, I
         _ => return None,
     };
     Some(listing.0)
-}
-
-fn slurmd(memlock: Limit) -> Listing {
-    let resources = [
-        "cpu time",
-        "file size",
-        "data size",
-        "stack size",
-        "core file size",
-        "resident set",
-        "processes",
-        "open files",
-        "address space",
-        "file locks",
-        "pending signals",
-        "msgqueue size",
-        "nice priority",
-        "realtime priority",
-        "realtime timeout",
-    ];
-    let soft = match memlock {
-        Limit::Bytes(bytes) => bytes.to_string(),
-        Limit::Unlimited => "unlimited".to_owned(),
-    };
-    let others = resources.map(|name| {
-        format!(
-            "Max {name} unlimited unlimited {}\n",
-            if name.ends_with("priority") { "" } else { "units" }
-        )
-    });
-    let limits = format!(
-        "Limit Soft Limit Hard Limit Units\n{}Max locked memory {soft} unlimited bytes",
-        others.concat()
-    );
-    files([("comm", "slurmd"), ("status", "Uid:\t0\t0\t0\t0"), ("limits", &limits)])
 }
 
 fn sysfs(node: &SimulatedNode, path: &[&str]) -> Option<Listing> {
@@ -175,7 +106,7 @@ fn pci_function(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
             listing
         }
         ["net"] => directories([adapter.name.replace("hfi1_", "ib")]),
-        ["net", _] => files([("type", "32"), ("mode", &adapter.ipoib_mode)])
+        ["net", _] => files([("type", "32"), ("mode", "connected")])
             .file("dev_port", adapter.ports.last()?.number - 1)
             .file("operstate", if adapter.ipoib_is_up { "up" } else { "down" })
             .file("mtu", adapter.ipoib_mtu),
@@ -196,7 +127,7 @@ fn adapter(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
             ("node_type", "1: CA"),
         ])
         .files([("fw_ver", &adapter.firmware_version), ("node_desc", &adapter.node_description)])
-        .file("node_guid", colon_groups(adapter.guid))
+        .file("node_guid", Guid(adapter.guid).in_groups())
         .file("serial", format!("{:#010x}", adapter.guid & 0xff_ffff))
         .file("nfreectxts", adapter.free_contexts)
         .file(
@@ -239,14 +170,14 @@ fn port(adapter: &SimulatedAdapter, port: &SimulatedPort, path: &[&str]) -> Opti
                     ("sm_lid", format!("{:#x}", port.sm_lid)),
                 ])
                 .files([("lid_mask_count", "0"), ("sm_sl", "0")])
-                .file("link_layer", if port.runs_ethernet { "Ethernet" } else { "InfiniBand" })
+                .file("link_layer", "InfiniBand")
                 .file("cap_mask", if port.runs_manager { "0x00410022" } else { "0x00410020" })
         }
         ["counters"] => standard_counters(port),
         ["hw_counters"] if adapter.has_hw_counters => registers(adapter, port, false),
         ["gids"] => files([(
             0,
-            format!("{}:{}", colon_groups(port.subnet_prefix), colon_groups(adapter.guid)),
+            format!("{}:{}", Guid(port.subnet_prefix).in_groups(), Guid(adapter.guid).in_groups()),
         )]),
         ["pkeys"] => files(port.p_keys.iter().map(|key| format!("{key:#06x}")).enumerate()),
         ["sl2sc" | "sc2vl"] => files((0..32).map(mapped)),
@@ -254,59 +185,4 @@ fn port(adapter: &SimulatedAdapter, port: &SimulatedPort, path: &[&str]) -> Opti
             .file(MANAGEMENT_VL, 2048),
         _ => return None,
     })
-}
-
-/// All 21 files, as a reader of those that the driver never fills must find them.
-fn standard_counters(port: &SimulatedPort) -> Listing {
-    let never_filled = [
-        "port_xmit_wait",
-        "symbol_error",
-        "VL15_dropped",
-        "port_rcv_switch_relay_errors",
-        "unicast_xmit_packets",
-        "unicast_rcv_packets",
-    ];
-    let capped =
-        |id: CounterId| id.standard_file.map(|(file, cap)| (file, port.counts[id].min(cap)));
-    files(never_filled.map(|file| (file, 0))).files(CounterId::all().filter_map(capped))
-}
-
-/// One of the two `hw_counters` directories.
-fn registers(adapter: &SimulatedAdapter, port: &SimulatedPort, of_device: bool) -> Listing {
-    let mut values = BTreeMap::new();
-    let is_training = port.physical_state == PhysicalState::TRAINING;
-    for row in DIAGNOSTICS {
-        let count = |file| port.diagnostics.get(file).filter(|_| !(row.needs_link && is_training));
-        values.extend(
-            row.registers.iter().map(|&file| (file.to_owned(), count(file).copied().unwrap_or(0))),
-        );
-    }
-    for id in CounterId::all() {
-        let in_register = |count: u64| if id.unit == Unit::FlitTimes { count / 2 } else { count };
-        let count = match id.registers[0] {
-            "TxWait" => port.counts[id] - port.narrow_wait,
-            "RcvOverflow,32" => port.counts[id] % (1 << 32),
-            _ if id.needs_link && is_training => 0,
-            _ => port.counts[id],
-        };
-        values.insert(id.registers[0].to_owned(), in_register(count));
-        if let Some((_, file)) = id.per_vl {
-            let of_vl = |(vl, counts): (&u8, &PerCounter<u64>)| {
-                (file.replace('#', &vl.to_string()), in_register(counts[id]))
-            };
-            values.extend(port.vl_counts.iter().map(of_vl));
-        }
-    }
-    let prefixes: &[&str] = match adapter.generation {
-        Generation::Opa100 => &["Dc", "Cce", "Pio", "SDma", "RcvOverflow", "RxICrc"],
-        Generation::Cn5000 => &["Dc", "Cce", "Pio", "SDma"],
-        Generation::InfiniBand => return files(&port.diagnostics),
-    };
-    values.retain(|file, _| prefixes.iter().any(|prefix| file.starts_with(prefix)) == of_device);
-    values.retain(|file, _| adapter.generation == Generation::Opa100 || !file.starts_with("Dc"));
-    files(values)
-}
-
-fn colon_groups(number: u64) -> String {
-    [48, 32, 16, 0].map(|shift| format!("{:04x}", (number >> shift) & 0xffff)).join(":")
 }

@@ -10,9 +10,11 @@ use std::{fs, io};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::time::Instant;
 
-use super::files::{self, Item};
+use super::files;
+use super::listing::Item;
 use super::{SimulatedNode, datagrams, report};
 use crate::decode::mad::{Query, Request};
+use crate::source::Environment;
 use crate::system::{Entry, Folder, Machine};
 
 /// Clones share one node.
@@ -32,6 +34,10 @@ impl Simulator {
             changed: Condvar::new(),
             started: Instant::now(),
         }))
+    }
+
+    pub fn environment(&self) -> Environment {
+        Environment::new(Arc::new(self.clone()))
     }
 
     pub fn change<T>(&self, change: impl FnOnce(&mut SimulatedNode) -> T) -> T {
@@ -70,15 +76,6 @@ impl Simulator {
 }
 
 impl Machine for Simulator {
-    fn list(&self, path: &Path) -> io::Result<Vec<Entry>> {
-        let items = self.items(path)?;
-        let node = self.0.node.lock();
-        let loads = |name: &str| {
-            node.adapters.iter().find(|it| it.name == name).map_or(0, |it| it.driver_loads)
-        };
-        Ok(items.into_keys().map(|name| Entry { inode: loads(&name), name: name.into() }).collect())
-    }
-
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
         match self.item(path) {
             Some(Item::Link(target)) => Ok(target.into()),
@@ -147,6 +144,15 @@ impl SimulatedFolder {
 }
 
 impl Folder for SimulatedFolder {
+    fn list(&mut self) -> io::Result<Vec<Entry>> {
+        let items = self.simulator.items(&self.path)?;
+        let node = self.simulator.0.node.lock();
+        let loads = |name: &str| {
+            node.adapters.iter().find(|it| it.name == name).map_or(0, |it| it.driver_loads)
+        };
+        Ok(items.into_keys().map(|name| Entry { inode: loads(&name), name: name.into() }).collect())
+    }
+
     fn visit(&mut self) -> io::Result<()> {
         self.items.clear();
         self.items = self.simulator.items(&self.path)?;

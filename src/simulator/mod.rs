@@ -5,12 +5,15 @@
 
 mod adapter;
 mod cable;
+mod counter_files;
 mod datagrams;
 mod fabric;
 mod files;
+mod listing;
 mod machine;
 mod node;
 mod port;
+mod process;
 mod report;
 
 pub use adapter::SimulatedAdapter;

@@ -48,8 +48,6 @@ pub struct SimulatedPort {
     pub subnet_fault: Option<MadFault>,
     pub fabric: SimulatedFabric,
     pub runs_manager: bool,
-    /// Only an InfiniBand adapter's port can.
-    pub runs_ethernet: bool,
     /// What really happened, before any cap or wrap. Data is in flits.
     pub counts: PerCounter<u64>,
     pub vl_counts: BTreeMap<u8, PerCounter<u64>>,
@@ -96,7 +94,6 @@ impl SimulatedPort {
             subnet_fault: None,
             fabric: SimulatedFabric::default(),
             runs_manager: false,
-            runs_ethernet: false,
             counts: PerCounter::default(),
             vl_counts: VlSet::ALL.iter().map(|vl| (vl, PerCounter::default())).collect(),
             narrow_wait: 0,

@@ -1,10 +1,11 @@
 //! Reads and parses the files of one directory, with failures that name the file.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crate::decode::printable;
 use crate::model::Failure;
-use crate::system::Folder;
+use crate::system::{Entry, Folder};
 
 /// sysfs shows one page at most.
 const LARGEST_FILE: usize = 4096;
@@ -19,6 +20,14 @@ pub struct Directory {
 impl Directory {
     pub fn new(folder: Box<dyn Folder>, path: PathBuf) -> Self {
         Self { folder, path }
+    }
+
+    /// A directory that is not there has no entries.
+    pub fn list(&mut self) -> Result<Vec<Entry>, Failure> {
+        match self.folder.list() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            result => result.map_err(|error| Failure::io(self.path.display(), &error)),
+        }
     }
 
     /// Begins a round of reads.

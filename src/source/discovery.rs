@@ -4,18 +4,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Device, Environment};
+use super::{Device, Directory, Environment};
 use crate::decode::{printable, sysfs};
 use crate::model::{Failure, Generation};
 use crate::system::Entry;
 
-pub(super) const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
+pub const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
 const INTEL: u16 = 0x8086;
 const CORNELIS: u16 = 0x434e;
 
 /// A PCI function's vendor and device.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct PciId(u16, u16);
+pub struct PciId(u16, u16);
 
 impl PciId {
     pub fn read(environment: &Environment, function: &Path) -> Option<Self> {
@@ -29,9 +29,9 @@ impl PciId {
     }
 }
 
-/// Every RDMA device, of whatever make, in the order of their names.
-pub fn rdma_devices(environment: &Environment) -> Result<Vec<Entry>, Failure> {
-    environment.list(&class(environment))
+/// The directory that lists every RDMA device, of whatever make.
+pub fn rdma_devices(environment: &Environment) -> Directory {
+    environment.directory(class(environment))
 }
 
 pub fn adapters(
@@ -40,6 +40,16 @@ pub fn adapters(
     with_infiniband: bool,
 ) -> Vec<Device> {
     entries.iter().filter_map(|entry| probe(environment, entry, with_infiniband)).collect()
+}
+
+/// That of each RDMA device, of whatever make.
+pub fn pci_addresses(environment: &Environment) -> Result<Vec<Option<String>>, Failure> {
+    let card = |entry: &Entry| class(environment).join(&entry.name).join("device");
+    Ok(rdma_devices(environment)
+        .list()?
+        .iter()
+        .map(|it| environment.link_name(&card(it)))
+        .collect())
 }
 
 fn class(environment: &Environment) -> PathBuf {

@@ -7,17 +7,11 @@ pub mod device;
 pub mod diagnostics;
 mod directory;
 pub mod discovery;
-pub mod driverless;
-pub mod identity;
 pub mod infiniband;
-pub mod ipoib;
 pub mod link;
 pub mod mad;
-pub mod memlock;
 pub mod opapmaquery;
-pub mod pcie;
 mod registers;
-pub mod slurm;
 pub mod sysfs;
 pub mod usage;
 pub mod vl;
@@ -27,7 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use device::{Device, DevicePort};
-use directory::Directory;
+pub use directory::Directory;
 
 use crate::model::{CounterId, Counters, Failure, Faults, VlSet};
 use crate::system::{Entry, Machine, Notes};
@@ -54,22 +48,18 @@ impl Environment {
     }
 
     /// For a directory that is read once.
-    fn visit(&self, path: PathBuf) -> Result<Directory, Failure> {
+    pub fn visit(&self, path: PathBuf) -> Result<Directory, Failure> {
         let mut directory = self.directory(path);
         directory.visit()?;
         Ok(directory)
     }
 
-    /// A directory that is not there has no entries.
-    fn list(&self, path: &Path) -> Result<Vec<Entry>, Failure> {
-        match self.machine.list(path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
-            result => result.map_err(|error| Failure::io(path.display(), &error)),
-        }
+    pub fn list(&self, path: &Path) -> Result<Vec<Entry>, Failure> {
+        self.directory(path.to_owned()).list()
     }
 
     /// The last part of the path that a link leads to.
-    fn link_name(&self, path: &Path) -> Option<String> {
+    pub fn link_name(&self, path: &Path) -> Option<String> {
         let target = self.machine.read_link(path).ok()?;
         Some(crate::decode::printable(&target.file_name()?.to_string_lossy()))
     }

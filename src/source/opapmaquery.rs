@@ -26,7 +26,7 @@ impl Opapmaquery {
 
     fn own_report(&self) -> Result<String, Failure> {
         let environment = &self.port.environment;
-        let entries = discovery::rdma_devices(environment)?;
+        let entries = discovery::rdma_devices(environment).list()?;
         let adapters: Vec<_> =
             discovery::adapters(environment, &entries, false).into_iter().map(Arc::new).collect();
         // The tool probes every adapter, and each protected one would send a trap.
@@ -51,7 +51,11 @@ impl Opapmaquery {
             }
             ports().try_for_each(|port| check_unprotected(&port))?;
         }
-        if discovery::rdma_devices(environment)? == entries { report } else { Err(unproven()) }
+        if discovery::rdma_devices(environment).list()? == entries {
+            report
+        } else {
+            Err(unproven())
+        }
     }
 
     /// Each mute adapter before ours moves it up a place.
@@ -123,7 +127,8 @@ impl CounterSource for Opapmaquery {
         // The management VL comes last, so a report that was cut short lacks some of that.
         let last = counters.vl(MANAGEMENT_VL).copied().unwrap_or_default();
         let is_missing = |id: &CounterId| {
-            counters.port[*id].is_none() || id.per_vl.is_some() && last[*id].is_none()
+            counters.port[*id].is_none() && !counters.saturated[*id]
+                || id.per_vl.is_some() && last[*id].is_none()
         };
         if let Some(id) = CounterId::all().find(is_missing) {
             faults.0.push(Failure::malformed(format!(

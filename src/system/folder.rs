@@ -1,21 +1,25 @@
 //! Keeps sysfs files open, so that reading one again takes one system call instead of three.
 //! An open sysfs file does not keep its driver from unloading.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{Mode, OFlags, fstat, open, openat};
+use rustix::fs::{Dir, Mode, OFlags, fstat, open, openat, stat};
 use rustix::io::{Errno, pread};
 
-use super::Folder;
+use super::{Entry, Folder};
 
 const LONGEST_BELIEF_IN_ABSENCE: Duration = Duration::from_secs(300);
 
 pub struct OpenFiles {
     path: PathBuf,
     opened: Option<Opened>,
+    /// With its device and inode, which tell whether the path still leads to it.
+    listing: Option<(Dir, (u64, u64))>,
 }
 
 struct Opened {
@@ -32,11 +36,31 @@ struct Opened {
 
 impl OpenFiles {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), opened: None }
+        Self { path: path.to_owned(), opened: None, listing: None }
     }
 }
 
 impl Folder for OpenFiles {
+    fn list(&mut self) -> io::Result<Vec<Entry>> {
+        let identity = stat(&self.path).map(|status| (status.st_dev, status.st_ino))?;
+        let mut listing = match self.listing.take() {
+            Some((listing, known)) if known == identity => listing,
+            _ => Dir::new(open(&self.path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?)?,
+        };
+        let mut entries = Vec::new();
+        for entry in &mut listing {
+            let entry = entry?;
+            let name = OsStr::from_bytes(entry.file_name().to_bytes());
+            if name != "." && name != ".." {
+                entries.push(Entry { name: name.to_owned(), inode: entry.ino() });
+            }
+        }
+        listing.rewind();
+        self.listing = Some((listing, identity));
+        entries.sort_unstable();
+        Ok(entries)
+    }
+
     fn visit(&mut self) -> io::Result<()> {
         match self.opened.take().filter(Opened::is_unchanged) {
             Some(opened) => self.opened.insert(opened).doubt_absence(),

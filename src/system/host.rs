@@ -1,13 +1,12 @@
 //! The machine that we run on.
 
-use std::os::unix::fs::DirEntryExt;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::time::Duration;
 use std::{env, fs, io};
 
 use super::folder::OpenFiles;
-use super::{Entry, Folder, Machine, subprocess, umad};
+use super::{Folder, Machine, subprocess, umad};
 use crate::decode::mad::Request;
 
 #[derive(Debug, Default)]
@@ -17,14 +16,6 @@ pub struct Host {
 }
 
 impl Machine for Host {
-    fn list(&self, path: &Path) -> io::Result<Vec<Entry>> {
-        let entry = |entry: fs::DirEntry| Entry { name: entry.file_name(), inode: entry.ino() };
-        let entries = fs::read_dir(path)?.map(|result| result.map(entry));
-        let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
-        entries.sort_unstable();
-        Ok(entries)
-    }
-
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
         fs::read_link(path)
     }

@@ -27,12 +27,9 @@ pub const QUERY_TIMEOUT: Duration = Duration::from_secs(1);
 pub const ADMINISTRATOR_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub trait Machine: Send + Sync {
-    /// The entries of a directory, sorted by name.
-    fn list(&self, path: &Path) -> io::Result<Vec<Entry>>;
-
     fn read_link(&self, path: &Path) -> io::Result<PathBuf>;
 
-    /// Touches nothing until [`Folder::visit`].
+    /// Touches nothing until it is used.
     fn folder(&self, path: &Path) -> Box<dyn Folder>;
 
     /// Sends one request through a umad device, and gives the MAD that came back.
@@ -50,6 +47,9 @@ pub struct Entry {
 
 /// A directory of small files that are read again and again.
 pub trait Folder: Send {
+    /// Its entries, sorted by name. This needs no visit.
+    fn list(&mut self) -> io::Result<Vec<Entry>>;
+
     /// Begins a round of reads. Fails if the directory is not there.
     fn visit(&mut self) -> io::Result<()>;
 

@@ -1,7 +1,6 @@
 //! `capture`: it keeps every value, and nothing that tells whose node it was.
 
 use std::fs;
-use std::sync::Arc;
 
 use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::{capture, dump};
@@ -17,7 +16,7 @@ use crate::support::capture::{Capture, assert_holds_none_of, assert_same_values,
 const M_KEY: u64 = 0x5ec2_e75e_c2e7_5ec2;
 
 fn environment(node: &SimulatedNode) -> Environment {
-    Environment::new(Arc::new(Simulator::new(node.clone())))
+    Simulator::new(node.clone()).environment()
 }
 
 fn from(source: Source) -> Settings {

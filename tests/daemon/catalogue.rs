@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use omnipath_exporter::collect::Settings;
+use omnipath_exporter::collect::{Settings, collectors};
 use omnipath_exporter::metrics::{self, catalogue};
 use omnipath_exporter::model::Collector;
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode};
-use strum::VariantArray;
 
 use crate::rig::{Rig, node_where, pass};
 use crate::support::assert_current;
@@ -49,7 +48,7 @@ async fn a_node_without_adapters_says_so() {
 #[tokio::test(start_paused = true)]
 async fn a_collector_that_is_off_reads_and_shows_nothing() {
     let mut settings = Settings::default();
-    settings.collectors.retain(|&collector| collector != Collector::Cable);
+    settings.collectors.retain(|&collector| collector != Collector::CABLE);
     let rig = Rig::with(SimulatedNode::with_adapters(1), settings);
     let scrape = rig.scrape().await;
     assert!(!scrape.text.contains("omnipath_cable") && !scrape.text.contains(r#""cable""#));
@@ -59,7 +58,7 @@ async fn a_collector_that_is_off_reads_and_shows_nothing() {
 
 #[tokio::test(start_paused = true)]
 async fn the_kept_half_of_an_exposition_follows_every_change() {
-    let settings = Settings { collectors: Collector::VARIANTS.into(), ..Settings::default() };
+    let settings = Settings { collectors: collectors().collect(), ..Settings::default() };
     let (rig, mut encoder) =
         (Rig::with(SimulatedNode::demo(), settings), metrics::Encoder::default());
     let changes: [fn(&mut SimulatedNode); 4] = [
@@ -73,7 +72,7 @@ async fn the_kept_half_of_an_exposition_follows_every_change() {
         pass(60).await;
         let snapshot = rig.snapshot().await;
         let ((fresh, steady), whole) =
-            (encoder.encode(snapshot.clone()), metrics::encode(snapshot));
+            (encoder.encode(snapshot.clone()), metrics::encode(snapshot, |_| true));
         assert_eq!(
             fresh.lines().chain(steady.lines()).collect::<BTreeSet<_>>(),
             whole.lines().collect()

@@ -1,14 +1,10 @@
 //! Random histories of a port, and a judge of what Prometheus would make of them.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::model::counter_table::Unit;
 use omnipath_exporter::model::{CounterId, PerCounter, PhysicalState};
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, SimulatedPort, Simulator};
-use omnipath_exporter::source::Environment;
-use omnipath_exporter::system::Notes;
 use proptest::prelude::*;
 use proptest::sample::select;
 use tempfile::TempDir;
@@ -41,14 +37,16 @@ pub fn events() -> impl Strategy<Value = Event> {
     let counter = select(CounterId::all().chain(tricky.cycle().take(40)).collect::<Vec<_>>());
     let faults =
         [MadFault::Dropped, MadFault::Status(1), MadFault::Truncated, MadFault::OtherTransaction];
+    let count = (counter.clone(), select(&[2, 20, 300, 3 << 30][..]));
+    let garbage = proptest::option::of(select(&["", "N/A", "18446744073709551615"][..]));
     prop_oneof![
-        8 => (counter.clone(), select(&[2, 20, 300, 3 << 30][..])).prop_map(|(id, count)| Event::Count(id, count)),
+        8 => count.prop_map(|(id, count)| Event::Count(id, count)),
         1 => (1..500_u64).prop_map(|half| Event::WaitOnNarrowLink(2 * half)),
         2 => counter.clone().prop_map(Event::Clear),
         3 => select(&[Event::LinkDown, Event::Training, Event::LinkUp, Event::LinkUp][..]),
         3 => proptest::option::of(select(faults.to_vec())).prop_map(Event::Queries),
         2 => any::<bool>().prop_map(Event::DenyUmad),
-        1 => (counter, proptest::option::of(select(&["", "N/A", "18446744073709551615"][..]))).prop_map(|(id, text)| Event::BreakFile(id, text)),
+        1 => (counter, garbage).prop_map(|(id, text)| Event::BreakFile(id, text)),
         1 => select(&[Event::Restart, Event::ReloadDriver][..]),
         3 => (0..70_u64).prop_map(Event::Pass),
     ]
@@ -69,14 +67,14 @@ impl World {
         let mut node = SimulatedNode { denies_umad, ..SimulatedNode::with_adapters(1) };
         node.adapters[0].has_hw_counters = has_hw_counters;
         let (simulator, run) = (Simulator::new(node), TempDir::new().unwrap());
-        let rig = start(&simulator, &run);
+        let rig = Rig::restarted(&simulator, &run, None);
         Self { simulator, run, rig, happened: PerCounter::default(), seen: HashMap::new() }
     }
 
     /// Applies the event, scrapes, and fails on any sample that is wrong.
     pub async fn step(&mut self, event: &Event) {
         match *event {
-            Event::Restart => self.rig = start(&self.simulator, &self.run),
+            Event::Restart => self.rig = Rig::restarted(&self.simulator, &self.run, None),
             Event::Pass(seconds) => pass(seconds).await,
             _ => self.simulator.change(|node| apply(event, node, &mut self.happened)),
         }
@@ -107,12 +105,6 @@ impl World {
         let happened = id.in_base_unit(self.happened[id]) as f64;
         assert!(total <= happened, "{name} rose by {total}, but only {happened} happened");
     }
-}
-
-fn start(simulator: &Simulator, run: &TempDir) -> Rig {
-    let notes = Notes::in_directory(run.path().to_owned());
-    let environment = Environment { notes, ..Environment::new(Arc::new(simulator.clone())) };
-    Rig::on(simulator, environment, Settings::default())
 }
 
 /// The values that one source or another rightly shows for a counter.

@@ -1,10 +1,8 @@
-//! `check`: a site's policy, what it reads, a stuck reader, and the snippets in its manual.
+//! `check`: a site's policy, what it reads, and a stuck reader.
 //! Which fault gives which status is in `tests/monitoring/agreement.rs`.
 
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Output};
-use std::sync::Arc;
+use std::process::Output;
 use std::time::SystemTime;
 
 use omnipath_exporter::collect::Settings;
@@ -12,18 +10,12 @@ use omnipath_exporter::commands::check::{self, Policy, Status, Verdict};
 use omnipath_exporter::health::Kind;
 use omnipath_exporter::model::Source;
 use omnipath_exporter::simulator::{MadFault, SimulatedAdapter, SimulatedNode, Simulator};
-use omnipath_exporter::source::Environment;
-use strum::VariantArray;
 
 use crate::program::{Tree, program};
-use crate::rig::{node_where, set};
-
-const MANUAL: &str = include_str!("../../docs/commands.md");
-
-type Change = fn(&mut SimulatedNode);
+use crate::rig::{Change, node_where, set};
 
 async fn verdict(simulator: &Simulator, source: Option<Source>, policy: &Policy) -> Verdict {
-    let environment = Environment::new(Arc::new(simulator.clone()));
+    let environment = simulator.environment();
     let verdict = check::run(environment, Settings { source, ..Settings::default() }, policy).await;
     // The runtime waits for its threads.
     simulator.change(|node| node.hung.clear());
@@ -185,77 +177,6 @@ fn link_downs_count_for_an_hour() {
         let times = minutes_ago.map(|minutes| format!("{}\n", now - 60 * minutes));
         fs::write(tree.path(&note), times.concat()).unwrap();
         assert_eq!(check(&tree, &["--source=sysfs"]).0, status);
-    }
-}
-
-#[test]
-fn the_manual_explains_every_finding() {
-    for kind in Kind::VARIANTS {
-        assert!(MANUAL.contains(&format!("`{kind}`")), "{kind}");
-    }
-}
-
-/// The first block of code under a heading of the manual.
-fn snippet(heading: &str) -> &'static str {
-    let (_, section) = MANUAL.split_once(&format!("# {heading}\n")).unwrap();
-    section.split("```").nth(1).unwrap().split_once('\n').unwrap().1
-}
-
-/// Runs a script on a node of each status, and gives what it printed and how it ended.
-fn for_each_status(shell: &str, script: &str) -> [(String, bool); 4] {
-    let nodes: [(&str, Change); 4] = [
-        ("sysfs", |_| {}),
-        ("sysfs", |node| node.adapters[0].pcie_lanes = 8),
-        ("sysfs", |node| node.port().go_down(36)),
-        ("mistyped", |node| node.port().go_down(36)),
-    ];
-    nodes.map(|(source, change)| {
-        let tree = Tree::of(node_where(change));
-        let programs = Path::new(program().get_program()).parent().unwrap().to_owned();
-        let output = Command::new(shell)
-            .args(["-c", script])
-            .env("PATH", format!("{}:/usr/bin:/bin", programs.display()))
-            .env("SLURMD_NODENAME", "node042")
-            .env("OMNIPATH_EXPORTER_SOURCE", source)
-            .env("OMNIPATH_EXPORTER_PATH_SYSFS", tree.path("sys"))
-            .env("OMNIPATH_EXPORTER_PATH_PROCFS", tree.path("proc"))
-            .env("OMNIPATH_EXPORTER_PATH_RUN", tree.path("run"))
-            .output()
-            .unwrap();
-        assert!(output.stderr.is_empty(), "{output:?}");
-        (String::from_utf8(output.stdout).unwrap(), output.status.success())
-    })
-}
-
-const REASON: &str = "Omni-Path FAILED: no Active port (hfi1_0 port 1: Down, Polling)";
-
-#[test]
-fn the_nhc_snippet_fails_on_status_2_only() {
-    let script = format!(
-        "cut() {{ echo 600; }}; die() {{ printf '[%s]' \"$@\"; }}\n{}check_omnipath --expect-ports 1",
-        snippet("NHC")
-    );
-    let passed = || (String::new(), true);
-    let died = (format!("[1][{REASON}]"), false);
-    assert_eq!(for_each_status("bash", &script), [passed(), passed(), died, passed()]);
-}
-
-#[test]
-fn the_slurm_snippet_drains_on_status_2_only() {
-    let script = format!(
-        "cut() {{ echo 600; }}; scontrol() {{ printf '[%s]' \"$@\"; }}\n{}",
-        snippet("Slurm")
-    );
-    let left_alone = || (String::new(), true);
-    let drained = (format!("[update][NodeName=node042][State=DRAIN][Reason={REASON}]"), true);
-    assert_eq!(for_each_status("sh", &script), [left_alone(), left_alone(), drained, left_alone()]);
-}
-
-#[test]
-fn neither_snippet_drains_a_node_that_has_just_booted() {
-    for (heading, call) in [("NHC", "check_omnipath"), ("Slurm", "")] {
-        let script = format!("cut() {{ echo 599; }}\n{}{call}", snippet(heading));
-        assert!(for_each_status("bash", &script).iter().all(|it| *it == (String::new(), true)));
     }
 }
 

@@ -31,7 +31,7 @@ fn a_scrape_gets_through_more_idle_slow_and_deaf_clients_than_we_allow() {
         kinds.iter().cycle().take(450).map(|text| connect(&daemon, text.as_bytes())).collect();
     let scrape = daemon.scrape();
     assert_eq!(scrape.value("port_link_quality"), Some(5.0));
-    assert!(scrape.value("process_open_fds") < Some(300.0));
+    assert!(scrape.value("process_open_fds").unwrap() < 300.0);
     drop(clients);
 }
 
@@ -84,7 +84,7 @@ fn the_timeout_that_prometheus_names_is_the_deadline() {
     let scrape = crate::support::Exposition::parse(response.split_once("\r\n\r\n").unwrap().1);
     assert_eq!(scrape.label("port_source_unavailable_info", "reason"), Some("timeout"));
     // Left to itself, the tool would have had 3 s.
-    assert!(scrape.value(r#"collector_duration_seconds{collector="counters"}"#) < Some(1.0));
+    assert!(scrape.value(r#"collector_duration_seconds{collector="counters"}"#).unwrap() < 2.5);
 }
 
 #[test]

@@ -3,23 +3,26 @@
 use omnipath_exporter::decode::cable::Memory;
 use omnipath_exporter::decode::mad::{CableBlock, Query, Request, Route};
 use omnipath_exporter::decode::{opapmaquery, port_info, port_status, printable, sysfs};
+use omnipath_exporter::facts::Temperature;
 use omnipath_exporter::model::{CableKind, Cage, CounterId, Counters, Guid, Reason, VlSet};
 
 pub const REPORT: &str = include_str!("recorded/opapmaquery.txt");
 const PORT_STATUS: Query = Query::PortStatus { port: 1, vls: VlSet(0x8007) };
 
-/// Checks that our request is the vendor's, and gives the data of the reply.
-pub fn recorded(name: &str, query: Query) -> Vec<u8> {
+/// A request and its reply.
+pub fn exchange(name: &str) -> [Vec<u8>; 2] {
     let mut lines = include_str!("recorded/datagrams.txt").lines();
     let (sent, reply) =
         lines.find_map(|line| line.strip_prefix(name)?.trim().split_once(' ')).unwrap();
-    let bytes = |hex: &str| -> Vec<u8> {
-        (0..hex.len())
-            .step_by(2)
-            .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
-            .collect()
-    };
-    let (mut sent, reply) = (bytes(sent), bytes(reply));
+    [sent, reply].map(|hex| {
+        let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+        (0..hex.len()).step_by(2).map(byte).collect()
+    })
+}
+
+/// Checks that our request is the vendor's, and gives the data of the reply.
+pub fn recorded(name: &str, query: Query) -> Vec<u8> {
+    let [mut sent, reply] = exchange(name);
     let transaction = u32::from_be_bytes(sent[12..16].try_into().unwrap());
     let request =
         Request { query, route: Route { lid: 0, service_level: 0, p_key_index: 0 }, transaction };
@@ -147,15 +150,15 @@ fn sysfs_formats_of_old_and_new_kernels_are_understood() {
     assert_eq!(sysfs::physical_state("255: <unknown>"), None);
     assert_eq!(sysfs::rate("2.5 Gb/sec (1X SDR)"), Some(312_500_000));
     assert_eq!(sysfs::pcie_speed("8 GT/s"), sysfs::pcie_speed("8.0 GT/s PCIe"));
-    assert_eq!(sysfs::pcie_speed("Unknown speed"), Some(None));
+    assert_eq!(sysfs::pcie_speed("Unknown speed"), None);
     assert_eq!(sysfs::aer_total("Receiver Error 3\nTOTAL_ERR_COR 4"), Some(4));
     assert_eq!(sysfs::gid(&["0000"; 8].join(":")), Some(None));
-    assert_eq!(sysfs::temperature("41.25 0.00 105.00 110.00 0 2 4").unwrap().critical, Some(110.0));
+    assert_eq!(Temperature::parse("41.25 0.00 105.00 110.00 0 2 4").unwrap().critical, Some(110.0));
     assert_eq!(
-        sysfs::temperature("ASIC -4.125\nQSFP1 none\nQSFP2 38.000").unwrap().current,
+        Temperature::parse("ASIC -4.125\nQSFP1 none\nQSFP2 38.000").unwrap().current,
         -4.125
     );
-    assert_eq!(sysfs::temperature("NaN 0 0 0"), None);
+    assert_eq!(Temperature::parse("NaN 0 0 0"), None);
 }
 
 #[test]

@@ -79,7 +79,9 @@ fn adapters_that_come_are_renamed_and_go_are_followed() {
     daemon.scrape_until("its new name", |scrape| devices(scrape) == ["opap134s0"]);
     fs::remove_dir_all(tree.rdma("opap134s0")).unwrap();
     daemon.wait_for("devices", 0.0);
-    daemon.scrape_until("its files to close", |_| daemon.process().fd_count().unwrap() <= baseline);
+    // The list of adapters stays open, now that there is one.
+    let open_files = || daemon.process().fd_count().unwrap();
+    daemon.scrape_until("its files to close", |_| open_files() <= baseline + 1);
 }
 
 #[test]

@@ -4,11 +4,8 @@ use std::time::Duration;
 
 use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::{check, dump, status};
-use omnipath_exporter::decode::administration;
-use omnipath_exporter::model::{Collector, Guid, ManagerState, PortState};
+use omnipath_exporter::model::{Collector, ManagerState, PortState};
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, Simulator};
-use omnipath_exporter::source::Environment;
-use proptest::prelude::*;
 
 use crate::rig::{Rig, node_where, pass, settings_with};
 use crate::support::Exposition;
@@ -19,7 +16,7 @@ const QUERIES: [&str; 3] = ["umad0/VFInfoRecord", "umad0/NodeRecord", "umad0/SMI
 const MASTER_ANSWERED: &str = r#"fabric_manager_query_success{query="managers"}"#;
 
 fn settings() -> Settings {
-    Settings { poll_interval: None, ..settings_with(Collector::FabricManager) }
+    Settings { poll_interval: None, ..settings_with(Collector::FABRIC_MANAGER) }
 }
 
 fn manager_node() -> SimulatedNode {
@@ -148,8 +145,7 @@ async fn a_query_that_never_returns_delays_no_scrape() {
     let mut node = manager_node();
     node.hung.push("Record".to_owned());
     let rig = Rig::with(node, Settings { names_interval: Duration::from_millis(10), ..settings() });
-    tokio::time::sleep(Duration::from_millis(200)).await;
-    let scrape = rig.scrape_within(Duration::from_secs(60)).await;
+    let scrape = rig.scrape_until(|it| it.value("fabric_manager_running").is_some()).await;
     assert_eq!(scrape.value("port_link_quality"), Some(5.0));
     // Had the scrape waited for the query, that would have failed by now.
     assert!(scrape.select("fabric_manager_query_success").is_empty());
@@ -159,7 +155,7 @@ async fn a_query_that_never_returns_delays_no_scrape() {
 #[tokio::test(start_paused = true)]
 async fn of_the_commands_only_status_asks() {
     let simulator = Simulator::new(manager_node());
-    let environment = || Environment::new(std::sync::Arc::new(simulator.clone()));
+    let environment = || simulator.environment();
     let sent = || simulator.change(|node| QUERIES.map(|kind| node.queries.get(kind).copied()));
     dump::run(environment(), settings()).await;
     check::run(environment(), settings(), &check::Policy::default()).await;
@@ -170,16 +166,5 @@ async fn of_the_commands_only_status_asks() {
     assert_eq!(sent(), [Some(1); 3]);
     for text in ["switch edge01", "VL 0: Admin, Default", "Standby 0x0011750101f00002"] {
         assert!(screen.contains(text), "{screen}");
-    }
-}
-
-proptest! {
-    #[test]
-    fn no_table_makes_a_decoder_panic(stride in 0_u8..20, rest in prop::collection::vec(any::<u8>(), 0..600)) {
-        let table = [&[0, stride], &rest[..]].concat();
-        administration::vfabrics(&table).ok();
-        administration::managers(&table).ok();
-        let name = administration::node_name(&table, Guid(0x0011_7501_02de_0000));
-        prop_assert!(!matches!(name, Ok(Some(_))));
     }
 }

@@ -1,12 +1,7 @@
 //! `--source=auto`, and what stays true while the source changes.
 
-use std::sync::Arc;
-
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::model::Source;
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, Simulator};
-use omnipath_exporter::source::Environment;
-use omnipath_exporter::system::Notes;
 use tempfile::TempDir;
 
 use crate::rig::{Rig, node_where, pass, set, source_of};
@@ -16,13 +11,6 @@ const DISPUTED: [&str; 3] = [
     "port_uncorrectable_errors_total",
     "port_excessive_buffer_overruns_total",
 ];
-
-/// Each call is another start of the daemon in one boot.
-fn start(simulator: &Simulator, run: &TempDir, source: Option<Source>) -> Rig {
-    let notes = Notes::in_directory(run.path().to_owned());
-    let environment = Environment { notes, ..Environment::new(Arc::new(simulator.clone())) };
-    Rig::on(simulator, environment, Settings { source, ..Settings::default() })
-}
 
 #[tokio::test(start_paused = true)]
 async fn every_kind_of_bad_reply_falls_back_to_sysfs_and_returns() {
@@ -105,10 +93,13 @@ async fn a_better_source_takes_over_a_counter_only_once_it_agrees_even_after_a_r
         node.denies_umad = true;
         set(node.port(), "uncorrectable_errors", 300);
     }));
-    assert_eq!(start(&simulator, &run, None).scrape().await.value(DISPUTED[1]), Some(300.0));
+    assert_eq!(
+        Rig::restarted(&simulator, &run, None).scrape().await.value(DISPUTED[1]),
+        Some(300.0)
+    );
 
     simulator.change(|node| node.denies_umad = false);
-    let rig = start(&simulator, &run, None);
+    let rig = Rig::restarted(&simulator, &run, None);
     let scrape = rig.scrape_after(100).await;
     assert_eq!(DISPUTED.map(|name| scrape.value(name)), [Some(0.0), None, Some(0.0)]);
     rig.port(|port| set(port, "uncorrectable_errors", 0));
@@ -119,9 +110,9 @@ async fn a_better_source_takes_over_a_counter_only_once_it_agrees_even_after_a_r
 async fn a_restart_during_a_fallback_changes_nothing_but_a_driver_reload_starts_afresh() {
     let (run, simulator) =
         (TempDir::new().unwrap(), Simulator::new(SimulatedNode::with_adapters(1)));
-    start(&simulator, &run, None).scrape().await;
+    Rig::restarted(&simulator, &run, None).scrape().await;
     simulator.change(|node| node.denies_umad = true);
-    let rig = start(&simulator, &run, None);
+    let rig = Rig::restarted(&simulator, &run, None);
     assert_eq!(rig.scrape().await.value(DISPUTED[0]), None);
     simulator.change(|node| node.adapters[0].driver_loads += 1);
     assert_eq!(rig.scrape().await.value(DISPUTED[0]), Some(0.0));
@@ -149,13 +140,16 @@ async fn m_key_protection_costs_one_refusal_a_boot() {
     let run = TempDir::new().unwrap();
     let simulator = Simulator::new(node_where(|node| node.port().is_m_key_protected = true));
     for _ in 0..2 {
-        let scrape = start(&simulator, &run, None).scrape_after(400).await;
+        let scrape = Rig::restarted(&simulator, &run, None).scrape_after(400).await;
         assert_eq!(scrape.value("port_link_quality"), Some(5.0));
         assert_eq!(scrape.value("port_management_key_protected"), Some(1.0));
     }
     simulator.change(|node| node.port().performance_fault = Some(MadFault::Status(1)));
-    assert_eq!(source_of(&start(&simulator, &run, None).scrape().await), Some("sysfs"));
-    assert_eq!(source_of(&start(&simulator, &run, Some(Source::Opapmaquery)).scrape().await), None);
+    assert_eq!(source_of(&Rig::restarted(&simulator, &run, None).scrape().await), Some("sysfs"));
+    assert_eq!(
+        source_of(&Rig::restarted(&simulator, &run, Some(Source::Opapmaquery)).scrape().await),
+        None
+    );
 
     let mut queries = simulator.change(|node| node.queries.clone());
     queries.remove("umad0/PortStatus");

@@ -2,11 +2,9 @@
 
 use omnipath_exporter::health::{Expectations, Finding, Kind, findings};
 use omnipath_exporter::model::{Limit, PortState};
-use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort};
+use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedPort};
 
-use crate::rig::{Rig, node_where, set};
-
-type Change = fn(&mut SimulatedNode);
+use crate::rig::{Change, Rig, node_where, set};
 
 async fn found(change: Change, expectations: Expectations) -> Vec<Finding> {
     findings(&Rig::new(node_where(change)).snapshot().await, expectations)
@@ -102,4 +100,21 @@ async fn the_worst_comes_first_and_names_the_cable_and_the_switch_port() {
         found[0].advice
     );
     assert_eq!(found[1].cause, "hfi1_0: PCIe runs at 8 of 16 lanes");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_value_that_could_hide_a_fault_is_not_taken_for_healthy() {
+    let files = [
+        ("max_link_width", "N/A"),
+        ("current_link_width", "255"),
+        ("current_link_speed", "Unknown"),
+        ("tempsense", "N/A"),
+    ];
+    for (file, text) in files {
+        let node = node_where(|node| _ = node.broken_files.insert(file.into(), Ok(text.into())));
+        let found = findings(&Rig::new(node).snapshot().await, Expectations::default());
+        assert!(matches!(&found[..], [it] if it.kind == Kind::Unreadable), "{file}: {found:?}");
+    }
+    let no_lanes: Change = |node| node.port().receive_lanes = 0;
+    assert_eq!(kinds(no_lanes, Expectations::default()).await, [Kind::Unreadable]);
 }

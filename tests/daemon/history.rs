@@ -5,12 +5,6 @@ use omnipath_exporter::model::{DownCodes, PhysicalState, Source};
 use omnipath_exporter::simulator::SimulatedNode;
 
 use crate::rig::{Rig, SOURCES, node_where, pass, set};
-use crate::support::Exposition;
-
-fn link_downs(scrape: &Exposition) -> Vec<(&str, f64)> {
-    let events = scrape.select("port_link_down_events_total").into_iter();
-    events.filter(|it| it.value > 0.0).map(|it| (it.labels["reason"].as_str(), it.value)).collect()
-}
 
 #[tokio::test(start_paused = true)]
 async fn history_starts_at_zero_whatever_the_counters_hold() {
@@ -20,7 +14,7 @@ async fn history_starts_at_zero_whatever_the_counters_hold() {
     }));
     let scrape = rig.scrape().await;
     assert_eq!(
-        (scrape.select("port_link_down_events_total").len(), link_downs(&scrape)),
+        (scrape.select("port_link_down_events_total").len(), scrape.link_downs()),
         (8, vec![])
     );
     assert_eq!(scrape.value("port_polled_receive_errors_total"), Some(0.0));
@@ -62,7 +56,7 @@ async fn an_outage_is_counted_once_with_its_reason() {
         });
         pass(17).await;
         rig.port(|port| port.come_up());
-        assert_eq!(link_downs(&rig.scrape_after(7).await), [(reason, 1.0)]);
+        assert_eq!(rig.scrape_after(7).await.link_downs(), [(reason, 1.0)]);
     }
 }
 
@@ -75,9 +69,9 @@ async fn flaps_between_two_polls_count_with_every_source() {
             rig.port(|port| port.go_down(32));
             rig.port(|port| port.come_up());
         }
-        assert_eq!(link_downs(&rig.scrape().await), [("unknown", 3.0)], "{source}");
+        assert_eq!(rig.scrape().await.link_downs(), [("unknown", 3.0)], "{source}");
         rig.port(|port| set(port, "link_downed", 0));
-        assert_eq!(link_downs(&rig.scrape().await), [("unknown", 3.0)], "a clear is no event");
+        assert_eq!(rig.scrape().await.link_downs(), [("unknown", 3.0)], "a clear is no event");
     }
 }
 
@@ -97,7 +91,7 @@ async fn a_link_down_whose_two_signs_come_in_different_readings_counts_once() {
                 }
             });
             let scrape = rig.scrape().await;
-            assert_eq!(link_downs(&scrape).iter().map(|(_, count)| count).sum::<f64>(), 1.0);
+            assert_eq!(scrape.link_downs().iter().map(|(_, count)| count).sum::<f64>(), 1.0);
         }
     }
 }
@@ -108,7 +102,7 @@ async fn errors_that_link_up_wipes_are_kept() {
         let rig = Rig::reading(source, SimulatedNode::with_adapters(1));
         rig.scrape().await;
         rig.port(|port| set(port, "receive_errors", 50));
-        pass(5).await;
+        pass(6).await;
         rig.port(|port| {
             port.go_down(2);
             port.come_up();
@@ -139,5 +133,5 @@ async fn a_cause_that_the_driver_notes_late_is_not_lost() {
     rig.port(|port| port.go_down(0));
     rig.scrape().await;
     rig.port(|port| port.down_codes.local = 41);
-    assert_eq!(link_downs(&rig.scrape().await), [("width_policy", 1.0)]);
+    assert_eq!(rig.scrape().await.link_downs(), [("width_policy", 1.0)]);
 }

@@ -1,11 +1,8 @@
 //! InfiniBand ports beside Omni-Path ones.
 
-use std::sync::Arc;
-
 use omnipath_exporter::commands::{check, status};
 use omnipath_exporter::model::{Collector, PortState};
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
-use omnipath_exporter::source::Environment;
 
 use crate::program::Tree;
 use crate::rig::{Rig, node_where, set, settings_with};
@@ -60,8 +57,8 @@ async fn retries_show_as_verbs_series_and_no_datagram_or_tool_touches_the_port()
         ]);
         set(port, "receive_packets", u32::MAX.into());
     });
-    let mut settings = settings_with(Collector::InfiniBand);
-    settings.collectors.push(Collector::FabricManager);
+    let mut settings = settings_with(Collector::INFINIBAND);
+    settings.collectors.push(Collector::FABRIC_MANAGER);
     let rig = Rig::with(node, settings);
     let scrape = rig.scrape_after(600).await;
     for (name, count) in [("timeouts", 4.0), ("rnr_naks", 5.0), ("sequence_naks", 6.0)] {
@@ -84,12 +81,12 @@ async fn its_faults_fail_no_other_collector_and_leave_check_alone() {
     let mut node = mixed_node(|port| port.state = PortState::INIT);
     node.broken_files
         .insert("mlx5_0/ports/1/counters/link_downed".into(), Ok(b"N/A (no PMA)".into()));
-    let settings = || settings_with(Collector::InfiniBand);
+    let settings = || settings_with(Collector::INFINIBAND);
     let scrape = Rig::with(node.clone(), settings()).scrape().await;
     let failing = scrape.select("collector_success").into_iter().filter(|it| it.value == 0.0);
     assert_eq!(failing.map(|it| &it.labels["collector"]).collect::<Vec<_>>(), ["infiniband"]);
 
-    let environment = || Environment::new(Arc::new(Simulator::new(node.clone())));
+    let environment = || Simulator::new(node.clone()).environment();
     let verdict = check::run(environment(), settings(), &check::Policy::default()).await;
     assert_eq!(verdict.status, check::Status::Ok);
     let screen = status::run(environment(), settings()).await.to_screen();

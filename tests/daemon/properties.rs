@@ -9,9 +9,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::chaos::{World, events};
-use crate::decoders::{REPORT, recorded};
+use crate::decoders::{REPORT, exchange, recorded};
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -36,7 +37,15 @@ fn damaged(good: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
 
 fn replies() -> Vec<Vec<u8>> {
     let status = recorded("PortStatus", Query::PortStatus { port: 1, vls: VlSet(0x8007) });
-    vec![status, recorded("PortInfo", Query::PortInfo)]
+    let [_, mut whole] = exchange("PortInfo");
+    whole[12..16].copy_from_slice(&1_u32.to_be_bytes());
+    // Every byte of these records is 3, which each decoder takes for sensible.
+    let table = [&[0, 16][..], &[3; 10 + 2 * 128]].concat();
+    vec![status, recorded("PortInfo", Query::PortInfo), whole, table]
+}
+
+fn paused_runtime() -> Runtime {
+    Builder::new_current_thread().enable_time().start_paused(true).build().unwrap()
 }
 
 fn cable() -> Vec<u8> {
@@ -96,8 +105,7 @@ proptest! {
         has_hw_counters in proptest::bool::weighted(0.8),
         history in vec(events(), 40),
     ) {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
-        runtime.unwrap().block_on(async {
+        paused_runtime().block_on(async {
             let mut world = World::new(denies_umad, has_hw_counters);
             for event in &history {
                 world.step(event).await;

@@ -4,20 +4,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use omnipath_exporter::collect::{Node, Settings};
-use omnipath_exporter::metrics;
+use omnipath_exporter::metrics::Encoder;
 use omnipath_exporter::model::{Collector, CounterId, Snapshot, Source};
 use omnipath_exporter::simulator::{SimulatedNode, SimulatedPort, Simulator};
 use omnipath_exporter::source::Environment;
+use omnipath_exporter::system::Notes;
+use parking_lot::Mutex;
+use tempfile::TempDir;
 use tokio::task::JoinHandle;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
+use crate::program::PATIENCE;
 use crate::support::Exposition;
 
 pub const SOURCES: [Source; 3] = [Source::Mad, Source::Opapmaquery, Source::Sysfs];
 
+pub type Change = fn(&mut SimulatedNode);
+
 pub struct Rig {
     pub simulator: Simulator,
     pub node: Arc<Node>,
+    encoder: Mutex<Encoder>,
     watcher: JoinHandle<()>,
 }
 
@@ -36,14 +43,21 @@ impl Rig {
 
     pub fn with(node: SimulatedNode, settings: Settings) -> Self {
         let simulator = Simulator::new(node);
-        Self::on(&simulator, Environment::new(Arc::new(simulator.clone())), settings)
+        Self::on(&simulator, simulator.environment(), settings)
     }
 
-    pub fn on(simulator: &Simulator, environment: Environment, settings: Settings) -> Self {
+    /// Each call with the same `run` is another start of the daemon in one boot.
+    pub fn restarted(simulator: &Simulator, run: &TempDir, source: Option<Source>) -> Self {
+        let notes = Notes::in_directory(run.path().to_owned());
+        let settings = Settings { source, ..Settings::default() };
+        Self::on(simulator, Environment { notes, ..simulator.environment() }, settings)
+    }
+
+    fn on(simulator: &Simulator, environment: Environment, settings: Settings) -> Self {
         let node = Arc::new(Node::new(environment, settings));
         let watched = Arc::clone(&node);
-        let watcher = tokio::spawn(async move { watched.watch().await });
-        Self { simulator: simulator.clone(), node, watcher }
+        let watcher = tokio::spawn(async move { watched.watch(tokio::time::sleep_until).await });
+        Self { simulator: simulator.clone(), node, encoder: Mutex::default(), watcher }
     }
 
     pub fn port<T>(&self, change: impl FnOnce(&mut SimulatedPort) -> T) -> T {
@@ -61,7 +75,7 @@ impl Rig {
     }
 
     pub async fn scrape(&self) -> Exposition {
-        Exposition::parse(&metrics::encode(self.snapshot().await))
+        self.expose(self.snapshot().await)
     }
 
     pub async fn scrape_after(&self, seconds: u64) -> Exposition {
@@ -70,7 +84,27 @@ impl Rig {
     }
 
     pub async fn scrape_within(&self, patience: Duration) -> Exposition {
-        Exposition::parse(&metrics::encode(self.node.snapshot(patience).await))
+        self.expose(self.node.snapshot(patience).await)
+    }
+
+    /// On the real clock. Each scrape must return, even if a read that it started does not.
+    pub async fn scrape_until(&self, holds: impl Fn(&Exposition) -> bool) -> Exposition {
+        let attempts = async {
+            loop {
+                sleep(Duration::from_millis(110)).await;
+                let scrape = self.scrape_within(Duration::from_secs(1)).await;
+                if holds(&scrape) {
+                    return scrape;
+                }
+            }
+        };
+        timeout(PATIENCE, attempts).await.unwrap()
+    }
+
+    /// As the daemon does, which keeps a part of each exposition for the next.
+    fn expose(&self, snapshot: Snapshot) -> Exposition {
+        let (fresh, steady) = self.encoder.lock().encode(snapshot);
+        Exposition::parse(&(fresh + &steady))
     }
 }
 

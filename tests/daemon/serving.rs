@@ -153,7 +153,11 @@ fn systemd_hears_of_readiness_the_watchdog_and_a_clean_stop() {
 
 #[test]
 fn a_misspelt_variable_is_pointed_out() {
-    let variables = [("OMNIPATH_EXPORTER_WEB_CONFIG", "web.yml"), ("OMNIPATH_EXPORTER_DEMO", "1")];
+    let variables = [
+        ("OMNIPATH_EXPORTER_WEB_CONFIG", "web.yml"),
+        ("OMNIPATH_EXPORTER_DEMO", "1"),
+        ("OMNIPATH_EXPORTER_OUTPUT", "for-dump.prom"),
+    ];
     let warnings = Daemon::start(program().envs(variables)).log_lines("is no setting");
     assert!(
         matches!(&warnings[..], [line] if line.contains("EXPORTER_WEB_CONFIG ")),

@@ -1,20 +1,18 @@
 //! `status`, as a screen and as JSON.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::status::{self, Report};
 use omnipath_exporter::model::CounterId;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, Simulator};
-use omnipath_exporter::source::Environment;
 use serde_json::{Value, json};
 
 use crate::program::{Tree, program};
 use crate::rig::{node_where, set};
 
 async fn report_of(simulator: &Simulator) -> Report {
-    status::run(Environment::new(Arc::new(simulator.clone())), Settings::default()).await
+    status::run(simulator.environment(), Settings::default()).await
 }
 
 async fn screen(node: SimulatedNode) -> String {
@@ -113,4 +111,15 @@ fn a_pipe_gets_no_colour_and_no_log() {
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     let screen = String::from_utf8(output.stdout).unwrap();
     assert!(screen.contains("Active, LinkUp") && !screen.contains('\x1b'), "{screen}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn error_counters_that_gave_no_value_are_named() {
+    let node = node_where(|node| {
+        node.denies_umad = true;
+        node.broken_files.insert("DcFmCfgErr".into(), Ok("N/A".into()));
+    });
+    let report = json_of(&Simulator::new(node.clone())).await;
+    assert_eq!(report["adapters"][0]["ports"][0]["unread_errors"], json!(["FMConfigErrors"]));
+    assert!(screen(node).await.contains("unread: FMConfigErrors"));
 }

@@ -60,7 +60,7 @@ fn survives(misbehaviour: &str, reason: &str) {
         it.label("port_source_unavailable_info", "reason") == Some(reason)
     });
     assert_eq!((scrape.value(SENT), scrape.value("port_state")), (None, Some(4.0)));
-    assert!(daemon.process().status().unwrap().vmhwm < Some(50 << 10));
+    assert!(daemon.process().status().unwrap().vmhwm.unwrap() < 50 << 10);
 
     let group: i32 = fs::read_to_string(tree.path("group")).unwrap().trim().parse().unwrap();
     let ours = daemon.process().pid;

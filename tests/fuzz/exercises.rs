@@ -1,16 +1,14 @@
 //! Runs each parser on any bytes, and checks what must hold of whatever it gives. The fuzz targets
 //! and the property tests both call these.
 
-use std::sync::Arc;
-
 use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::capture;
 use omnipath_exporter::decode::cable::Memory;
 use omnipath_exporter::decode::mad::{CableBlock, Query, Request, Route};
 use omnipath_exporter::decode::{self, administration, port_info, port_status, sysfs};
+use omnipath_exporter::facts::Temperature;
 use omnipath_exporter::model::{Cage, CounterId, Counters, DownReason, Guid, VlSet};
 use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simulator};
-use omnipath_exporter::source::Environment;
 
 pub fn datagrams(data: &[u8]) {
     let route = Route { lid: 0, service_level: 0, p_key_index: 0 };
@@ -23,7 +21,8 @@ pub fn datagrams(data: &[u8]) {
         check_text(&vfabric.name);
     }
     check_text(&administration::node_name(data, Guid(0)).ok().flatten().unwrap_or_default());
-    assert!(administration::managers(data).unwrap_or_default().len() <= data.len());
+    let managers = administration::managers(data).unwrap_or_default();
+    assert!(managers.is_sorted_by(|first, second| first.port_guid.0 < second.port_guid.0));
     if let Ok(counters) = port_status::decode(data, 1) {
         check_counters(&counters);
     }
@@ -69,12 +68,12 @@ pub fn sysfs_values(data: &[u8]) {
             || text.contains(|it: char| it.is_ascii_digit())
     );
     assert!([sysfs::count(text), sysfs::aer_total(text)].iter().all(|&it| it != Some(u64::MAX)));
-    assert!(sysfs::port_state(text).is_none_or(|state| state.0 < 16));
-    assert!(sysfs::temperature(text).is_none_or(|it| it.current.is_finite()));
+    assert!(sysfs::port_state(text).is_none_or(|state| (1..=4).contains(&state.0)));
+    assert!(Temperature::parse(text).is_none_or(|it| it.current.is_finite()));
     assert!(sysfs::guid(text).is_none() || sysfs::gid(text).is_none());
-    assert!(sysfs::pcie_lanes(text).flatten().is_none_or(|lanes| lanes > 0));
+    assert!(sysfs::pcie_lanes(text).is_none_or(|lanes| lanes > 0));
     assert!(
-        [sysfs::rate(text), sysfs::pcie_speed(text).flatten()]
+        [sysfs::rate(text), sysfs::pcie_speed(text)]
             .iter()
             .flatten()
             .all(|&rate| rate > 0 && rate < 1 << 50)
@@ -91,7 +90,7 @@ pub fn captures(data: &[u8]) {
         Some(SimulatedCable { vendor: data.to_vec(), ..SimulatedCable::optical(&serial_number) });
     node.port().m_key = u64::from_be_bytes(*b"a secret");
     node.port().subnet_fault = (data.len() % 4 == 3).then_some(MadFault::Truncated);
-    let environment = Environment::new(Arc::new(Simulator::new(node)));
+    let environment = Simulator::new(node).environment();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
     let tar = runtime.block_on(capture::run(environment, Settings::default())).unwrap();
     let holds_key = |bytes: &[u8]| bytes.windows(8).any(|window| window == b"a secret");

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
-use std::sync::Arc;
 use std::time::Duration;
 
 use omnipath_exporter::collect::{Node, Settings};
@@ -14,7 +13,6 @@ use omnipath_exporter::commands::check::{self, Policy, Status};
 use omnipath_exporter::metrics;
 use omnipath_exporter::model::{CounterId, Limit, PortState};
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
-use omnipath_exporter::source::Environment;
 use serde_json::{Value, json};
 
 use crate::support::{Exposition, shipped};
@@ -155,7 +153,7 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
     let simulator = Simulator::new(SimulatedNode::with_adapters(1));
     simulator.change(scenario.node);
     // Clones share their notes, as a daemon and a command share a directory.
-    let environment = Environment::new(Arc::new(simulator.clone()));
+    let environment = simulator.environment();
     let settings = Settings { poll_interval: Some(Duration::from_secs(20)), ..Settings::default() };
     let daemon = Node::new(environment.clone(), settings);
     let scrape_each_minute = async {
@@ -166,13 +164,13 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
             }
             tokio::time::sleep(Duration::from_secs(60)).await;
             let snapshot = daemon.snapshot(Duration::from_secs(8)).await;
-            scrapes.push(Exposition::parse(&metrics::encode(snapshot)));
+            scrapes.push(Exposition::parse(&metrics::encode(snapshot, |_| true)));
         }
         scrapes
     };
     let scrapes = tokio::select! {
         scrapes = scrape_each_minute => scrapes,
-        never = daemon.watch() => never,
+        never = daemon.watch(tokio::time::sleep_until) => never,
     };
     let policy = Policy { expect_ports: scenario.expect_ports, ..Policy::default() };
     (scrapes, check::run(environment, Settings::default(), &policy).await.status)

@@ -12,7 +12,7 @@ use omnipath_exporter::commands::{capture, dump};
 use omnipath_exporter::decode::mad::Request;
 use omnipath_exporter::model::Source;
 use omnipath_exporter::source::Environment;
-use omnipath_exporter::system::{Entry, Folder, Host, Machine};
+use omnipath_exporter::system::{Folder, Host, Machine};
 use tempfile::TempDir;
 
 use super::Exposition;
@@ -100,10 +100,6 @@ struct Replay {
 }
 
 impl Machine for Replay {
-    fn list(&self, path: &Path) -> io::Result<Vec<Entry>> {
-        self.files.list(path)
-    }
-
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
         self.files.read_link(path)
     }

@@ -50,6 +50,17 @@ impl Exposition {
         self.single(selector)?.labels.get(label).map(String::as_str)
     }
 
+    /// Where the counters of each port came from.
+    pub fn sources(&self) -> Vec<&str> {
+        self.select("port_source_info").iter().map(|it| &*it.labels["source"]).collect()
+    }
+
+    /// The reasons that have been counted, and how often.
+    pub fn link_downs(&self) -> Vec<(&str, f64)> {
+        let events = self.select("port_link_down_events_total").into_iter();
+        events.filter(|it| it.value > 0.0).map(|it| (&*it.labels["reason"], it.value)).collect()
+    }
+
     fn single(&self, selector: &str) -> Option<&Sample> {
         let matching = self.select(selector);
         assert!(matching.len() <= 1, "{selector} is ambiguous: {matching:?}");

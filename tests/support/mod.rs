@@ -9,7 +9,7 @@ mod prometheus;
 mod server;
 pub mod shipped;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use exposition::{Exposition, Sample};
@@ -36,10 +36,15 @@ pub fn eventually<T>(what: &str, patience: Duration, mut attempt: impl FnMut() -
     }
 }
 
+/// A path in the repository; an absolute one stays as it is.
+pub fn in_repository(path: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
 /// Checks a committed file against what generates it. `UPDATE=1` rewrites the file instead.
 pub fn assert_current(path: &str, generated: &str) {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    if std::env::var_os("UPDATE").is_some() {
+    let file = in_repository(path);
+    if std::env::var_os("UPDATE").is_some_and(|value| value == "1") {
         std::fs::write(&file, generated).unwrap();
     }
     let committed = std::fs::read_to_string(&file).unwrap_or_default();

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::in_repository;
+
 pub struct PanelQuery {
     /// The dashboard's and the panel's titles.
     pub title: String,
     pub expression: String,
     pub is_instant: bool,
-}
-
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 pub fn read(path: &str) -> String {

@@ -9,11 +9,6 @@ use crate::support::{Exposition, eventually, get};
 
 const PACKETS: &str = "port_transmit_packets_total";
 
-fn sources(scrape: &Exposition) -> Vec<&str> {
-    let series = scrape.select("port_source_info");
-    series.iter().map(|it| it.labels["source"].as_str()).collect()
-}
-
 /// Scrapes without a pause while `action` runs, and checks every scrape.
 fn while_scraping(exporter: &Exporter, check: impl Fn(&Exposition) + Send, action: impl FnOnce()) {
     struct Stop<'a>(&'a AtomicBool);
@@ -40,7 +35,7 @@ fn a_read_that_never_returns_costs_one_adapter_and_does_not_keep_the_listener_op
     let node = Node::new();
     node.sim("reset 2");
     let exporter = node.start(&["SOURCE=sysfs", "POLL_INTERVAL=200ms"]);
-    exporter.scrape_until("both", |scrape| sources(scrape).len() == 2);
+    exporter.scrape_until("both", |scrape| scrape.sources().len() == 2);
     node.sim("hang hw_counters");
     let one = |scrape: &Exposition| scrape.select(PACKETS).len() == 1;
     let threads = exporter.scrape_until("one", one).value("process_threads").unwrap();
@@ -49,7 +44,7 @@ fn a_read_that_never_returns_costs_one_adapter_and_does_not_keep_the_listener_op
         let scrape = exporter.scrape();
         assert_eq!(scrape.label(PACKETS, "device"), Some("hfi1_1"));
         assert_eq!(scrape.select("port_state").len(), 2);
-        assert!(scrape.value("process_threads") <= Some(threads + 3.0));
+        assert!(scrape.value("process_threads").unwrap() <= threads + 3.0);
     }
 
     // The process cannot end, as its thread is in the kernel.
@@ -73,7 +68,7 @@ fn slow_refused_and_dropped_queries_fall_back_to_sysfs_with_no_wrong_value() {
         for fault in ["status 0x1c", "drop", "slow 20000"] {
             exporter.wait_for("port_link_quality", 5.0);
             node.sim(&format!("mad {fault}"));
-            let scrape = exporter.scrape_until(fault, |scrape| sources(scrape) == ["sysfs"]);
+            let scrape = exporter.scrape_until(fault, |scrape| scrape.sources() == ["sysfs"]);
             assert_eq!(
                 (scrape.value(PACKETS), scrape.value("port_link_quality")),
                 (Some(77.0), None)
@@ -111,9 +106,10 @@ fn a_hundred_driver_reloads_leave_nothing_behind() {
     let pid = exporter.property("MainPID");
     // Threads, open files and KiB of memory, once the adapter is being read again.
     let reload = |times: u32| {
-        node.run(&format!("for _ in $(seq {times}); do hfi-sim unload; modprobe hfi1 adapters=1; hfi-sim set xmit_pkts=77; done"));
+        let once = "hfi-sim unload; modprobe hfi1 adapters=1; hfi-sim set xmit_pkts=77";
+        node.run(&format!("for _ in $(seq {times}); do {once}; done"));
         exporter.scrape_until("the adapter", |it| {
-            it.value("cable_temperature_celsius").is_some() && sources(it) == ["mad"]
+            it.value("cable_temperature_celsius").is_some() && it.sources() == ["mad"]
         });
         let status =
             node.run(&format!("awk '/^(Threads|RssAnon)/ {{ print $2 }}' /proc/{pid}/status"));

@@ -1,13 +1,6 @@
 //! What the poller keeps of events between two scrapes.
 
 use crate::harness::Node;
-use crate::support::Exposition;
-
-fn link_down_events(scrape: &Exposition) -> Vec<(&str, f64)> {
-    let series = scrape.select("port_link_down_events_total");
-    let counted = series.into_iter().filter(|sample| sample.value > 0.0);
-    counted.map(|sample| (&*sample.labels["reason"], sample.value)).collect()
-}
 
 #[test]
 fn a_dip_of_seven_seconds_shows_in_the_next_scrape() {
@@ -34,11 +27,11 @@ fn an_outage_of_seven_seconds_shows_in_the_next_scrape_with_its_reason() {
     assert_eq!(exporter.scrape().value(series), Some(0.0));
     // The subnet manager erases the reason as it brings the link back.
     node.run("hfi-sim link down 41; sleep 7; hfi-sim set link_down_reason=0 state=4");
-    assert_eq!(link_down_events(&exporter.scrape()), [("width_policy", 1.0)]);
+    assert_eq!(exporter.scrape().link_downs(), [("width_policy", 1.0)]);
 
     node.wait_for_queries(1);
     let later = exporter.wait_for("port_state", 4.0);
-    assert_eq!(link_down_events(&later), [("width_policy", 1.0)]);
+    assert_eq!(later.link_downs(), [("width_policy", 1.0)]);
     let journal = exporter.journal();
     assert!(journal.contains("=41"), "no exact code in:\n{journal}");
 }
@@ -54,5 +47,5 @@ fn a_flap_between_two_polls_counts_and_the_errors_that_it_wipes_are_kept() {
     node.sim("set state=1 state=4 rcv_errors=2");
     let scrape = exporter.wait_for("port_polled_receive_errors_total", 9.0);
     assert_eq!(scrape.value("port_receive_errors_total"), Some(2.0));
-    assert_eq!(link_down_events(&scrape), [("unknown", 1.0)]);
+    assert_eq!(scrape.link_downs(), [("unknown", 1.0)]);
 }

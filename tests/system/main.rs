@@ -1,22 +1,21 @@
 //! The exporter under its shipped unit, on a real kernel, beside the vendor's real tools.
 //! See docs/testing.md.
 
-mod check;
-mod commands;
-mod harness;
-#[path = "../support/mod.rs"]
-mod support;
-mod vendor;
-
 mod alerts;
 #[path = "../support/authority.rs"]
 mod authority;
+mod check;
+mod commands;
 mod counters;
 mod fabric_manager;
 mod faults;
-mod health;
+mod hardware;
+mod harness;
 mod history;
 mod packages;
 mod sources;
+#[path = "../support/mod.rs"]
+mod support;
 mod tls;
 mod unit;
+mod vendor;

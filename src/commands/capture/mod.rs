@@ -16,7 +16,7 @@ use recorder::Recorder;
 
 pub async fn run(environment: Environment, mut settings: Settings) -> io::Result<Vec<u8>> {
     // The others read of jobs and of other nodes, which we could not make anonymous.
-    settings.collectors.retain(|collector| collector.is_on_by_default());
+    settings.collectors.retain(|collector| collector.is_on_by_default);
     let recorder = Recorder::new(Arc::clone(&environment.machine));
     let environment = Environment { machine: Arc::new(recorder.clone()), ..environment };
     // The files are all that `--path.sysfs` has, so they are read even where a query would do.

@@ -69,12 +69,6 @@ impl Recorder {
 }
 
 impl Machine for Recorder {
-    fn list(&self, path: &Path) -> io::Result<Vec<Entry>> {
-        let entries = self.machine.list(path);
-        self.keep(path, &entries, |_| Item::Directory);
-        entries
-    }
-
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
         let target = self.machine.read_link(path)?;
         self.keep(path, &Ok(&target), |it| Item::Link(it.file_name().unwrap_or_default().into()));
@@ -116,6 +110,12 @@ struct RecordedFolder {
 }
 
 impl Folder for RecordedFolder {
+    fn list(&mut self) -> io::Result<Vec<Entry>> {
+        let entries = self.folder.list();
+        self.recorder.keep(&self.path, &entries, |_| Item::Directory);
+        entries
+    }
+
     fn visit(&mut self) -> io::Result<()> {
         let visit = self.folder.visit();
         self.recorder.keep(&self.path, &visit, |()| Item::Directory);

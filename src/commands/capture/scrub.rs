@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::recorder::{Item, Recording};
 use crate::decode::mad::{CableBlock, Class, Query};
 use crate::decode::{cable, opapmaquery, port_info, sysfs};
+use crate::facts::is_unnamed;
 use crate::model::Guid;
 
 /// Of a locally administered EUI-64, which no vendor gives out.
@@ -75,19 +76,19 @@ impl Scrubber {
         let folder = path.parent()?.file_name()?.to_str()?;
         let replacement = match (folder, path.file_name()?.to_str()?) {
             (_, name) if name.ends_with("_guid") => {
-                sysfs::guid(text).map(|it| groups(self.guid(it)))
+                sysfs::guid(text).map(|it| self.guid(it).in_groups())
             }
             ("gids", _) => sysfs::gid(text).map(|gid| {
                 let (prefix, port) = gid.unwrap_or((Guid(0), Guid(0)));
-                format!("{}:{}", groups(prefix), groups(self.guid(port)))
+                format!("{}:{}", prefix.in_groups(), self.guid(port).in_groups())
             }),
             (_, "serial") => Some(self.serial(text.as_bytes())),
             (_, "ibdev") => Some(self.name(text)),
             // It is free text, so none of it stays but the name that is a finding.
-            (device, "node_desc") => {
-                let is_unnamed = text.split([' ', '.']).next() == Some("localhost");
-                Some(format!("{} {device}", if is_unnamed { "localhost" } else { "anonymous" }))
-            }
+            (device, "node_desc") => Some(format!(
+                "{} {device}",
+                if is_unnamed(text) { "localhost" } else { "anonymous" }
+            )),
             _ => return None,
         };
         Some(replacement.unwrap_or_else(|| "malformed".to_owned()))
@@ -163,9 +164,4 @@ impl Scrubber {
     fn serial(&mut self, original: &[u8]) -> String {
         format!("ANON{:04}", number_of(original.to_vec(), &mut self.serials))
     }
-}
-
-/// As sysfs shows it.
-fn groups(Guid(number): Guid) -> String {
-    [48, 32, 16, 0].map(|shift| format!("{:04x}", (number >> shift) as u16)).join(":")
 }

@@ -1,5 +1,6 @@
 //! The node on one screen, or the same as JSON.
 
+mod layout;
 mod optional;
 mod report;
 mod screen;
@@ -10,6 +11,7 @@ pub use report::Report;
 
 use super::{PATIENCE, one_shot};
 use crate::collect::{Purpose, Settings};
+use crate::facts::{Fact, Ipoib};
 use crate::health::Expectations;
 use crate::model::Collector;
 use crate::source::Environment;
@@ -19,11 +21,9 @@ const INTERVAL: Duration = Duration::from_secs(1);
 
 pub async fn run(environment: Environment, mut settings: Settings) -> Report {
     let expectations = Expectations::new(None, settings.source);
-    let shows_infiniband = settings.collectors.contains(&Collector::InfiniBand);
-    let is_shown = |collector: Collector| match collector {
-        Collector::Diagnostics => shows_infiniband,
-        _ => collector != Collector::Ipoib,
-    };
+    let shows_infiniband = settings.collectors.contains(&Collector::INFINIBAND);
+    let is_shown =
+        |it| it != Ipoib::COLLECTOR && (it != Collector::DIAGNOSTICS || shows_infiniband);
     settings.collectors.retain(|&collector| is_shown(collector));
     let node = one_shot(environment, settings, Purpose::Report);
     let before = node.snapshot(PATIENCE).await;

@@ -5,24 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::optional::{FabricReport, InfiniBandReport};
+use crate::facts::{Identity, Jobs, Pcie, Temperature};
 use crate::health::{self, Expectations, Finding, Severity};
 use crate::model::{
-    Adapter, CABLE_LANES, Cage, Collector, CounterId, Counts, Pcie, PhysicalState, Port, PortState,
+    Adapter, CABLE_LANES, Cage, Collector, CounterId, Counts, PhysicalState, Port, PortState,
     Reading, Snapshot, Source,
 };
 
-/// These count what a healthy link does too. All others count errors.
-const TRAFFIC: [CounterId; 9] = [
-    CounterId::TRANSMIT_BYTES,
-    CounterId::RECEIVE_BYTES,
-    CounterId::named("transmit_packets"),
-    CounterId::named("receive_packets"),
-    CounterId::named("transmit_multicast_packets"),
-    CounterId::named("receive_multicast_packets"),
-    WAIT,
-    CounterId::named("receive_fecn_packets"),
-    CounterId::named("receive_becn_packets"),
-];
 const WAIT: CounterId = CounterId::named("transmit_wait_flits");
 
 #[derive(Debug, Serialize)]
@@ -30,7 +19,8 @@ pub struct Report {
     /// That of the worst finding above a notice, or `healthy`.
     pub health: &'static str,
     pub simulated: bool,
-    pub adapters: Vec<AdapterReport>,
+    /// `None` if they cannot be listed.
+    pub adapters: Option<Vec<AdapterReport>>,
     pub infiniband_ports: Option<Vec<InfiniBandReport>>,
     pub slurm_jobs: Option<BTreeSet<String>>,
     pub failing_collectors: Vec<&'static str>,
@@ -68,6 +58,8 @@ pub struct PortReport {
     pub vls: Vec<VlReport>,
     /// Those above zero, by the vendor's names.
     pub errors: Option<BTreeMap<&'static str, u64>>,
+    /// The error counters that gave no value, where others did.
+    pub unread_errors: Vec<&'static str>,
     pub missing: Option<Missing>,
     pub fabric: Option<FabricReport>,
 }
@@ -117,15 +109,16 @@ impl Report {
         let findings = health::findings(now, expectations);
         let worst = findings.first().map(|it| it.severity).filter(|&it| it > Severity::Notice);
         let failing = now.collectors.iter().filter(|status| !status.success);
-        let is_on = |collector| now.collectors.iter().any(|status| status.collector == collector);
+        let adapters = now.adapters.iter().map(|it| AdapterReport::new(before, it));
         Self {
             health: worst.map_or("healthy", Into::into),
             simulated: now.is_demo,
-            adapters: now.adapters.iter().map(|it| AdapterReport::new(before, it)).collect(),
-            infiniband_ports: is_on(Collector::InfiniBand)
-                .then(|| now.infiniband_ports().map(InfiniBandReport::new).collect()),
-            slurm_jobs: is_on(Collector::Slurm).then(|| now.jobs.clone()),
-            failing_collectors: failing.map(|status| status.collector.into()).collect(),
+            adapters: now.discovery_failure.is_none().then(|| adapters.collect()),
+            infiniband_ports: now
+                .status_of(Collector::INFINIBAND)
+                .map(|_| now.infiniband_ports().map(InfiniBandReport::new).collect()),
+            slurm_jobs: now.facts.get().map(|Jobs(ids)| ids.clone()),
+            failing_collectors: failing.map(|status| status.collector.name).collect(),
             findings,
         }
     }
@@ -138,15 +131,15 @@ impl AdapterReport {
                 before.ports().find(|(of, it)| of.name == adapter.name && it.number == port.number);
             PortReport::new(earlier.map_or(&port.reading, |(_, it)| &it.reading), port)
         };
-        let identity = adapter.identity.as_deref().cloned().unwrap_or_default();
+        let identity = adapter.facts.get::<Identity>().cloned().unwrap_or_default();
         Self {
             device: adapter.name.clone(),
             node_description: identity.node_description,
             firmware_version: identity.firmware_version,
-            temperature_celsius: adapter.temperature.map(|temperature| temperature.current),
-            contexts: adapter.contexts.total,
-            free_contexts: adapter.contexts.free,
-            pcie: adapter.pcie,
+            temperature_celsius: adapter.facts.get::<Temperature>().map(|it| it.current),
+            contexts: identity.contexts,
+            free_contexts: identity.free_contexts,
+            pcie: adapter.facts.get().copied().unwrap_or_default(),
             ports: adapter.ports.iter().map(port_report).collect(),
         }
     }
@@ -161,6 +154,7 @@ impl PortReport {
             service_levels: vl.setup.service_levels.clone(),
             rates: Rates::new(before.counters.vl(vl.number), &vl.counts, seconds),
         });
+        let errors = errors(&now.counters.port);
         Self {
             port: port.number,
             state: now.link.state.map(PortState::name),
@@ -189,7 +183,8 @@ impl PortReport {
             source: now.source.map(Into::into),
             rates: Rates::new(Some(&before.counters.port), &now.counters.port, seconds),
             vls: vls.collect(),
-            errors: errors(&now.counters.port),
+            unread_errors: errors.iter().flat_map(|_| unread_errors(&now.counters.port)).collect(),
+            errors,
             missing: Missing::of(now),
             fabric: FabricReport::new(port),
         }
@@ -203,10 +198,14 @@ fn seconds_between(before: &Reading, now: &Reading) -> Option<f64> {
 }
 
 fn errors(counts: &Counts) -> Option<BTreeMap<&'static str, u64>> {
-    let ids = CounterId::all().filter(|id| !TRAFFIC.contains(id));
+    let ids = CounterId::all().filter(|id| !id.is_traffic);
     let mut known = ids.filter_map(|id| Some((id.vendor_name, counts[id]?))).peekable();
     known.peek()?;
     Some(known.filter(|&(_, count)| count > 0).collect())
+}
+
+fn unread_errors(counts: &Counts) -> impl Iterator<Item = &'static str> {
+    CounterId::all().filter(|&id| !id.is_traffic && counts[id].is_none()).map(|id| id.vendor_name)
 }
 
 impl Rates {
@@ -234,9 +233,7 @@ impl Missing {
         if reading.info.is_none() {
             values.extend(["lanes", "neighbour", "cable"]);
         }
-        let of_counters = reading.unavailable.first().map(|(source, failure)| (*source, failure));
-        let of_link = reading.info_failure.as_ref().map(|failure| (Source::Mad, failure));
-        let (cause, remedy) = match of_counters.or(of_link) {
+        let (cause, remedy) = match reading.first_failure() {
             Some((source, failure)) => (failure.to_string(), failure.remedy(source)),
             None => ("the flags rule them out".to_owned(), "leave out --source and --no-collector"),
         };

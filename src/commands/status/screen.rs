@@ -1,19 +1,14 @@
-//! Lays a [`Report`] out for a terminal of 80 columns. Colour only ever repeats what words say.
+//! Puts a [`Report`] into words. Colour only ever repeats what words say.
 
 use anstyle::{AnsiColor, Style};
 
+use super::layout::{BOLD, PLAIN, Screen, UNKNOWN};
 use super::optional::{FabricReport, InfiniBandReport};
 use super::report::{AdapterReport, CableReport, PortReport, Rates, Report};
-use crate::decode::printable;
+use crate::facts::Pcie;
 use crate::health::{Finding, Severity};
-use crate::model::{Pcie, PortState};
+use crate::model::PortState;
 
-const WIDTH: usize = 80;
-const LABEL_WIDTH: usize = 13;
-const UNKNOWN: &str = "unknown";
-
-const PLAIN: Style = Style::new();
-const BOLD: Style = PLAIN.bold();
 const GOOD: Style = AnsiColor::Green.on_default();
 const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
@@ -23,11 +18,11 @@ pub fn draw(report: &Report) -> String {
     if report.simulated {
         screen.line(DOUBTFUL, "This adapter is simulated.");
     }
-    if report.adapters.is_empty() {
+    if report.adapters.as_ref().is_some_and(Vec::is_empty) {
         screen.line(PLAIN, "No Omni-Path adapter found.");
         screen.gap();
     }
-    for adapter in &report.adapters {
+    for adapter in report.adapters.iter().flatten() {
         screen.adapter(adapter);
         adapter.ports.iter().for_each(|port| screen.port(&adapter.device, port));
     }
@@ -49,9 +44,6 @@ pub fn draw(report: &Report) -> String {
     report.findings.iter().for_each(|finding| screen.finding(finding));
     screen.0
 }
-
-#[derive(Default)]
-struct Screen(String);
 
 impl Screen {
     fn adapter(&mut self, adapter: &AdapterReport) {
@@ -93,6 +85,9 @@ impl Screen {
             self.fabric(fabric);
         }
         self.judged("Errors", errors(port));
+        if !port.unread_errors.is_empty() {
+            self.row("", PLAIN, &format!("unread: {}", port.unread_errors.join(", ")));
+        }
         if let Some(missing) = &port.missing {
             self.row(
                 "Missing",
@@ -150,12 +145,6 @@ impl Screen {
         self.columns(PLAIN, "Port", rates(&port.rates));
     }
 
-    fn columns(&mut self, style: Style, label: &str, [transmit, receive, wait]: [String; 3]) {
-        self.0 += &format!(
-            "  {style}{label:LABEL_WIDTH$}{transmit:>10}{receive:>14}{wait:>19}{style:#}\n"
-        );
-    }
-
     fn finding(&mut self, finding: &Finding) {
         let style = match finding.severity {
             Severity::Failure => BAD,
@@ -167,32 +156,8 @@ impl Screen {
             &format!("{} {}", finding.severity.to_string().to_uppercase(), finding.kind),
         );
         for text in [&finding.cause, &finding.advice] {
-            wrap(text, WIDTH - 2).iter().for_each(|line| self.0 += &format!("  {line}\n"));
+            self.paragraph(text);
         }
-    }
-
-    fn known(&mut self, label: &str, text: Option<String>) {
-        self.judged(label, text.map(|text| (PLAIN, text)));
-    }
-
-    fn judged(&mut self, label: &str, value: Option<(Style, String)>) {
-        let (style, text) = value.unwrap_or_else(|| (PLAIN, UNKNOWN.to_owned()));
-        self.row(label, style, &text);
-    }
-
-    fn row(&mut self, mut label: &str, style: Style, text: &str) {
-        for line in wrap(text, WIDTH - 2 - LABEL_WIDTH) {
-            self.0 +=
-                &format!("  {:LABEL_WIDTH$}{style}{line}{style:#}\n", std::mem::take(&mut label));
-        }
-    }
-
-    fn line(&mut self, style: Style, text: &str) {
-        self.0 += &format!("{style}{}{style:#}\n", printable(text));
-    }
-
-    fn gap(&mut self) {
-        self.0.push('\n');
     }
 }
 
@@ -282,18 +247,4 @@ fn celsius(degrees: f64) -> String {
 /// The parts that are known, if any is.
 fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
     parts.into_iter().flatten().reduce(|list, part| format!("{list}, {part}"))
-}
-
-/// Breaks text at spaces, and makes it safe for a terminal.
-fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in printable(text).split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => {
-                *line += &format!(" {word}");
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }

@@ -1,6 +1,5 @@
-use super::Section;
-use crate::metrics::family::{Family, name, per};
 use crate::model::{CABLE_LANES, Cage, Collector, Monitor, Monitors, Port};
+use crate::schema::{Family, Section, name, per};
 
 pub fn section() -> Section {
     let identity = [
@@ -32,7 +31,7 @@ pub fn section() -> Section {
     ];
     Section {
         title: "Cable",
-        collector: Some(Collector::Cable),
+        collector: Some(Collector::CABLE),
         about: "The identity is checked at every poll. Monitors cost I2C time, so they are read every \
             `--cable.interval`, and never for passive copper. `cable_type` is `passive_copper`, \
             `active_copper`, `active_optical`, `optical_transceiver` or `other`. `lane` runs from 1 to 4, \

@@ -1,6 +1,5 @@
-use super::Section;
-use crate::metrics::family::{Family, name, per};
 use crate::model::{Collector, CounterId, Port, VirtualLane};
+use crate::schema::{Family, Section, name, per};
 
 pub fn of_ports() -> Section {
     let counter = |id: CounterId| {
@@ -8,11 +7,11 @@ pub fn of_ports() -> Section {
     };
     Section {
         title: "Port counters",
-        collector: Some(Collector::Counters),
+        collector: Some(Collector::COUNTERS),
         about: "Read at each scrape and served raw, so a clear shows as an ordinary reset. Link-up \
             clears receive errors, overruns, recoveries and integrity errors. On a CN5000, bytes and \
             transmit wait are left out.",
-        families: CounterId::all().map(counter).chain(provenance()).collect(),
+        families: CounterId::all().map(counter).chain(state_of_counters()).collect(),
     }
 }
 
@@ -23,7 +22,7 @@ pub fn of_vls() -> Section {
     };
     Section {
         title: "Virtual lane counters",
-        collector: Some(Collector::Counters),
+        collector: Some(Collector::COUNTERS),
         about: "For VL0, VL15 (management), and each VL that a service level maps to or that has \
             counted. The adapter reads them one after another, so they need not add up to the port's.",
         families: CounterId::all().filter(|id| id.per_vl.is_some()).map(counter).collect(),
@@ -34,7 +33,7 @@ fn help(id: CounterId) -> String {
     format!("{} ({}).", id.help, id.vendor_name)
 }
 
-fn provenance() -> [Family; 4] {
+fn state_of_counters() -> [Family; 4] {
     [
         per::<Port>("port_link_quality", "Link quality indicator: 5 is excellent, 1 bad, 0 down.")
             .value(|port| port.reading.counters.link_quality),

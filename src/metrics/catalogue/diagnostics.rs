@@ -1,15 +1,15 @@
-use super::Section;
-use crate::metrics::family::{Family, per};
 use crate::model::diagnostic_table::{DIAGNOSTICS, Diagnostic, INFINIBAND_DIAGNOSTICS};
 use crate::model::{Adapter, Collector, Port};
+use crate::schema::{Family, Section, per};
 
 pub fn section() -> Section {
     Section {
         title: "Driver diagnostics",
-        collector: Some(Collector::Diagnostics),
+        collector: Some(Collector::DIAGNOSTICS),
         about: "From `hw_counters`, every `--refresh.interval`: use windows of 5 minutes or more. CRC, \
             replay and recovery counters are absent while the link is down. The verbs counters cover \
-            Lustre and NFS, but not PSM2 or OPX. Meanings rest on the driver's register names.",
+            Lustre and NFS, but not PSM2 or OPX. Meanings rest on the driver's register names, and so \
+            `lane` runs from 0 here, while a cable numbers its lanes from 1.",
         families: DIAGNOSTICS.iter().map(family).collect(),
     }
 }
@@ -17,7 +17,7 @@ pub fn section() -> Section {
 pub fn of_infiniband() -> Section {
     Section {
         title: "InfiniBand",
-        collector: Some(Collector::InfiniBand),
+        collector: Some(Collector::INFINIBAND),
         about: "Off by default. InfiniBand ports also get the port series that \
             [the collectors](collectors.md) lists. These two are theirs alone, read every \
             `--refresh.interval`.",

@@ -1,6 +1,5 @@
-use super::Section;
-use crate::metrics::family::{Family, Value, name, per, unprefixed};
 use crate::model::{Collector, CollectorStatus, Snapshot};
+use crate::schema::{Family, Section, Value, per, unprefixed};
 
 pub fn section() -> Section {
     let families = vec![
@@ -35,7 +34,7 @@ fn per_collector(suffix: &str, help: &str, value: fn(&CollectorStatus) -> Value)
         ["collector"],
         move |node, series| {
             for status in &node.collectors {
-                series.add([&name(status.collector)], value(status));
+                series.add([&status.collector.name], value(status));
             }
         },
     )
@@ -58,7 +57,7 @@ pub fn process() -> Section {
     ];
     Section {
         title: "The exporter's process",
-        collector: Some(Collector::Process),
+        collector: Some(Collector::PROCESS),
         about: "The standard series.",
         families,
     }

@@ -1,11 +1,10 @@
-use super::Section;
-use crate::metrics::family::{Family, name, per};
 use crate::model::{Collector, Manager, Port};
+use crate::schema::{Family, Section, name, per};
 
 pub fn section() -> Section {
     Section {
         title: "Fabric Manager",
-        collector: Some(Collector::FabricManager),
+        collector: Some(Collector::FABRIC_MANAGER),
         about: "Off by default: see [the collectors](collectors.md). Names are asked for every \
             `--fabric-manager.interval`, and Fabric Managers every minute on a port that runs one.",
         families: names().into_iter().chain(managers()).chain(inquiries()).collect(),

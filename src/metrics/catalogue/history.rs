@@ -1,8 +1,7 @@
 use strum::VariantArray;
 
-use super::Section;
-use crate::metrics::family::{name, per};
 use crate::model::{Collector, CounterId, DownReason, Port};
+use crate::schema::{Section, name, per};
 
 pub fn section() -> Section {
     let mut families =
@@ -30,7 +29,7 @@ pub fn section() -> Section {
     }));
     Section {
         title: "Link history",
-        collector: Some(Collector::Link),
+        collector: Some(Collector::LINK),
         about: "From the poller, so absent with `--poll.interval=0`. Every series starts at 0 with the \
             process. `reason` is `link_error`, `disconnected`, `width_policy`, `speed_policy`, `reboot`, \
             `administrative`, `neighbor_lost` or `unknown`, which is what a link gets that is Active again \

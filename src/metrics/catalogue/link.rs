@@ -1,12 +1,11 @@
-use super::Section;
-use crate::metrics::family::{Family, name, per};
 use crate::model::{Collector, Port};
+use crate::schema::{Family, Section, name, per};
 
 pub fn section() -> Section {
     Section {
         title: "Link",
-        collector: Some(Collector::Link),
-        about: "Read at each scrape. The first four come from sysfs and the rest from a PortInfo query. \
+        collector: Some(Collector::LINK),
+        about: "Read at each scrape. The first four need only sysfs, and the rest a PortInfo query. \
             `lid` is `0x0` until a subnet manager gives one, and keeps its value when the link falls.",
         families: basics().into_iter().chain(width_and_speed()).chain(details()).collect(),
     }

@@ -1,32 +1,21 @@
-//! Every metric that the exporter serves.
+//! Every metric that the exporter serves. Those of [`facts`] are declared beside their reads.
 
-mod adapter;
 mod cable;
 mod counters;
 mod diagnostics;
 mod exporter;
 mod fabric;
 mod history;
-mod host;
 mod link;
 mod vl;
 
 use std::sync::LazyLock;
 
-use super::Family;
-use crate::model::Collector;
-
-pub struct Section {
-    pub title: &'static str,
-    /// Switching it off leaves the section out.
-    pub collector: Option<Collector>,
-    /// What holds for all its metrics, for the reference page.
-    pub about: &'static str,
-    pub families: Vec<Family>,
-}
+use crate::facts;
+use crate::schema::{Family, Section};
 
 pub static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
-    vec![
+    let of_ports = [
         counters::of_ports(),
         counters::of_vls(),
         link::section(),
@@ -34,18 +23,10 @@ pub static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
         vl::section(),
         cable::section(),
         diagnostics::section(),
-        adapter::identity(),
-        adapter::temperature(),
-        adapter::pcie(),
-        host::ipoib(),
-        host::driverless(),
-        host::memlock(),
-        fabric::section(),
-        host::slurm(),
-        diagnostics::of_infiniband(),
-        exporter::section(),
-        exporter::process(),
-    ]
+    ];
+    let others =
+        [fabric::section(), diagnostics::of_infiniband(), exporter::section(), exporter::process()];
+    of_ports.into_iter().chain(facts::sections()).chain(others).collect()
 });
 
 pub fn families() -> impl Iterator<Item = &'static Family> {

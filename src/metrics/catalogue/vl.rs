@@ -1,6 +1,5 @@
-use super::Section;
-use crate::metrics::family::per;
 use crate::model::{Collector, VirtualLane};
+use crate::schema::{Section, per};
 
 pub fn section() -> Section {
     let families = vec![
@@ -25,7 +24,7 @@ pub fn section() -> Section {
     ];
     Section {
         title: "Virtual lane configuration",
-        collector: Some(Collector::Vl),
+        collector: Some(Collector::VL),
         about: "Read every `--refresh.interval`, and when the link changes. Buffers are limits, not occupancy.",
         families,
     }

@@ -12,6 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use omnipath_exporter::collect::{Node, Settings};
+use omnipath_exporter::facts::{Fact, Jobs};
 use omnipath_exporter::model::{Collector, CounterId};
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedCable, SimulatedNode, Simulator};
 use omnipath_exporter::source::Environment;
@@ -56,7 +57,7 @@ impl Fleet {
                 // Real nodes do not all poll at the same moment.
                 tokio::time::sleep(pace.scrape_interval().mul_f64(index as f64 / size as f64))
                     .await;
-                members[index].exporter.watch().await
+                members[index].exporter.watch(tokio::time::sleep_until).await
             });
         }
         let router = Router::new().route("/{index}", get(scrape)).with_state(Arc::clone(&members));
@@ -119,9 +120,9 @@ impl Member {
         let mut defaults = Settings::default();
         if index % NODES_PER_SWITCH < NODES_PER_JOB {
             defaults.collectors.extend([
-                Collector::FabricManager,
-                Collector::Slurm,
-                Collector::InfiniBand,
+                Collector::FABRIC_MANAGER,
+                Jobs::COLLECTOR,
+                Collector::INFINIBAND,
             ]);
         }
         let settings = Settings {
@@ -131,7 +132,7 @@ impl Member {
             names_interval: pace.shorten(defaults.refresh_interval),
             ..defaults
         };
-        let exporter = Node::new(Environment::new(Arc::new(simulator.clone())), settings);
+        let exporter = Node::new(simulator.environment(), settings);
         Self { name, switch_port, cable_serial, simulator, is_silent: false.into(), exporter }
     }
 }
@@ -140,6 +141,6 @@ async fn scrape(State(members): State<Arc<[Member]>>, Path(index): Path<usize>) 
     let Some(member) = members.get(index).filter(|it| !it.is_silent.load(Ordering::Relaxed)) else {
         return StatusCode::SERVICE_UNAVAILABLE.into_response();
     };
-    let text = metrics::encode(member.exporter.snapshot(Duration::from_secs(8)).await);
+    let text = metrics::encode(member.exporter.snapshot(Duration::from_secs(8)).await, |_| true);
     ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], text).into_response()
 }

@@ -1,8 +1,9 @@
 //! The `lab` command, and other programs on the host.
 
 use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use crate::support::in_repository;
 
 /// How a command ended.
 #[derive(Debug)]
@@ -34,11 +35,6 @@ impl Outcome {
         assert!(status == 0, "`{what}` gave {status}:\n{stdout}{stderr}");
         stdout
     }
-}
-
-/// A path in the repository; an absolute one stays as it is.
-pub fn in_repository(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 pub fn lab(arguments: &[&str], input: &str) -> Outcome {

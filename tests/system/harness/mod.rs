@@ -1,5 +1,4 @@
 //! Drives the lab: a node, the exporters on it, and a Prometheus that scrapes them.
-#![allow(dead_code, unused_imports, reason = "a toolbox for the tests")]
 
 mod expected;
 mod exporter;

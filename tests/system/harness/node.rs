@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use super::lab::{in_repository, lab};
+use super::lab::lab;
 use super::{Exporter, Outcome, PATIENCE, SOURCES, Tally};
 use crate::support::eventually;
+use crate::support::in_repository;
 
 /// Where the guest keeps the binary, `systemd/` and the scripts of `guest/`.
 const STAGE: &str = "/root/stage";

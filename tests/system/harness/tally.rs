@@ -22,6 +22,7 @@ impl Tally {
     #[track_caller]
     pub fn assert_only_gets(&self) {
         let harmless = self.count("method=0x01") + self.count("method=0x81");
+        assert!(harmless > 0, "no datagram was sent");
         assert_eq!(self.count("method="), harmless, "{self:#?}");
     }
 }

@@ -5,25 +5,35 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::Environment;
+use super::{Fact, WholeNode};
 use crate::decode::{slurm, sysfs};
-use crate::model::{Failure, Faults};
+use crate::model::{Collector, Failure, Faults};
+use crate::schema::{Section, per};
+use crate::source::Environment;
 
 /// Which of them hold a job depends on the site's plugins.
 const V1_CONTROLLERS: [&str; 5] = ["cpuacct", "cpuset", "devices", "freezer", "memory"];
 
-/// Remembers the job ID behind each SLUID, as a job's cgroup outlasts the process that tells it.
-#[derive(Default)]
-pub struct Jobs(HashMap<String, u32>);
+/// Their IDs.
+#[derive(PartialEq)]
+pub struct Jobs(pub BTreeSet<String>);
 
-impl Jobs {
-    pub fn read(
-        &mut self,
+impl Fact for Jobs {
+    const COLLECTOR: Collector =
+        Collector::fresh("slurm", "The IDs of the Slurm jobs on this node").off_by_default();
+
+    type Subject = WholeNode;
+    /// The job ID behind each SLUID, as a job's cgroup outlasts the process that tells it.
+    type Memory = HashMap<String, u32>;
+
+    fn read(
+        _: &WholeNode,
         environment: &Environment,
+        memory: &mut HashMap<String, u32>,
         faults: &mut Faults,
-    ) -> Result<BTreeSet<String>, Failure> {
+    ) -> Result<Option<Self>, Failure> {
         let root = environment.sysfs.join("fs/cgroup");
-        let (known, mut ids) = (std::mem::take(&mut self.0), BTreeSet::new());
+        let (known, mut ids) = (std::mem::take(memory), BTreeSet::new());
         let mut tree = Tree { environment, faults };
         for entry in environment.list(&root)? {
             let top = entry.name.to_string_lossy();
@@ -37,11 +47,23 @@ impl Jobs {
                     let id = slurm::job_id(&name).or_else(|| known.get(&name).copied());
                     let id = id.or_else(|| tree.job_id_of_steps(&job));
                     ids.insert(id.map_or_else(|| name.clone(), |id| id.to_string()));
-                    self.0.extend(id.map(|id| (name, id)));
+                    memory.extend(id.map(|id| (name, id)));
                 }
             }
         }
-        Ok(ids)
+        Ok(Some(Self(ids)))
+    }
+
+    fn section() -> Section {
+        let jobs = per::<Self>("slurm_job_info", "A Slurm job on this node.")
+            .labelled(["job_id"], |jobs, series| jobs.0.iter().for_each(|id| series.info([id])));
+        Section {
+            title: "Slurm jobs",
+            collector: Some(Self::COLLECTOR),
+            about: "Off by default: see [the collectors](collectors.md). Read from cgroups at each \
+                scrape.",
+            families: vec![jobs],
+        }
     }
 }
 

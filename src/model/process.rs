@@ -1,14 +1,4 @@
-//! Facts about processes on the node.
-
-/// The name under which the exporter reports its own limit.
-pub const OWN_PROCESS: &str = env!("CARGO_PKG_NAME");
-
-/// A soft limit on locked memory. PSM2 fails in jobs that inherit a finite one.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Memlock {
-    pub process: String,
-    pub limit: Limit,
-}
+//! What a process may use, and what it does use.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Limit {

@@ -1,16 +1,26 @@
-//! The means to declare a metric.
+//! The means to declare a metric: its name, its help, its labels and where its values are.
 
 use std::fmt::{self, Write};
 use std::marker::PhantomData;
 
 use prometheus_client::encoding::{EncodeLabelValue, LabelValueEncoder};
 
-use crate::model::{Adapter, Guid, Lid, Limit, Port, Snapshot, VirtualLane};
+use crate::model::{Adapter, Collector, Guid, Lid, Limit, Port, Snapshot, VirtualLane};
 
 pub type Label<'a> = &'a dyn EncodeLabelValue;
 
 /// Takes the labels of a sample's scope, its own labels and its value.
 pub type Sink<'a> = &'a mut dyn FnMut(&[Label], &[Label], Value);
+
+/// The metrics that belong together.
+pub struct Section {
+    pub title: &'static str,
+    /// Switching it off leaves the section out.
+    pub collector: Option<Collector>,
+    /// What holds for all its metrics, for the reference page.
+    pub about: &'static str,
+    pub families: Vec<Family>,
+}
 
 pub struct Family {
     /// In full. Its ending tells its type.
@@ -18,16 +28,10 @@ pub struct Family {
     pub help: String,
     /// Those of its scope, then its own.
     pub labels: Vec<&'static str>,
-    pub(super) samples: Box<Samples>,
+    pub(crate) samples: Box<Samples>,
 }
 
 type Samples = dyn Fn(&Snapshot, Sink) + Send + Sync;
-
-impl Family {
-    pub fn is_counter(&self) -> bool {
-        self.name.ends_with("_total")
-    }
-}
 
 #[derive(Debug, Clone, Copy)]
 pub enum Value {
@@ -109,6 +113,13 @@ impl<const N: usize> Series<'_, N> {
         (self.sink)(self.scope, &labels, value.into());
     }
 
+    /// `None` gives no sample.
+    pub fn add_known(&mut self, labels: [Label; N], value: Option<impl Into<Value>>) {
+        if let Some(value) = value {
+            self.add(labels, value);
+        }
+    }
+
     /// For a series whose labels are all that it has to say.
     pub fn info(&mut self, labels: [Label; N]) {
         self.add(labels, true);
@@ -121,11 +132,7 @@ impl<S: Scope> Metric<S> {
         self,
         value: impl Fn(&S) -> Option<V> + Send + Sync + 'static,
     ) -> Family {
-        self.labelled([], move |item, series| {
-            if let Some(value) = value(item) {
-                series.add([], value);
-            }
-        })
+        self.labelled([], move |item, series| series.add_known([], value(item)))
     }
 
     pub fn labelled<const N: usize>(

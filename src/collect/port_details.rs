@@ -22,7 +22,7 @@ use crate::source::{DevicePort, cable, diagnostics, vl};
 /// A value lasts three intervals, which must outlast a slow poll.
 const SHORTEST_CAGE_INTERVAL: Duration = Duration::from_secs(2);
 
-pub struct PortFacts {
+pub struct PortDetails {
     port: DevicePort,
     purpose: Purpose,
     seen: Mutex<Seen>,
@@ -60,7 +60,7 @@ struct Answering {
     takes_qsfp_cable: bool,
 }
 
-impl PortFacts {
+impl PortDetails {
     pub fn new(context: &Arc<Context>, port: &DevicePort) -> Self {
         let settings = &context.settings;
         // It costs no I2C time, so a swapped cable can show within one poll.
@@ -71,23 +71,23 @@ impl PortFacts {
             port: port.clone(),
             purpose: settings.purpose,
             seen: Mutex::default(),
-            vl_setup: Background::new(context, Collector::Vl, port, ()),
-            vl_buffers: Background::new(context, Collector::Vl, port, Agent::new(port)),
+            vl_setup: Background::new(context, Collector::VL, port, ()),
+            vl_buffers: Background::new(context, Collector::VL, port, Agent::new(port)),
             cage: Background::every(
                 cage_interval,
                 context,
-                Collector::Cable,
+                Collector::CABLE,
                 port,
                 Agent::new(port),
             ),
             monitors: Background::every(
                 settings.cable_interval,
                 context,
-                Collector::Cable,
+                Collector::CABLE,
                 port,
                 Agent::new(port),
             ),
-            diagnostics: Background::new(context, Collector::Diagnostics, port, ()),
+            diagnostics: Background::new(context, Collector::DIAGNOSTICS, port, ()),
             fabric: FabricWatch::new(context, port),
         }
     }
@@ -124,7 +124,7 @@ impl PortFacts {
 
     pub fn refresh(&self, when: When) {
         let Some(link) = self.seen.lock().link else { return };
-        let (port, has_lid) = (self.port.clone(), link.lid.is_some_and(|lid| lid.0 != 0));
+        let (port, has_lid) = (self.port.clone(), link.lid.is_some_and(Lid::is_assigned));
         self.vl_setup.refresh(when, move |(), faults| Ok(vl::read_setup(&port, has_lid, faults)));
         let port = self.port.clone();
         self.diagnostics
@@ -179,7 +179,6 @@ impl PortFacts {
             cage,
             monitors: self.monitors.get(deadline).await.unwrap_or_default(),
             diagnostics: self.diagnostics.get(deadline).await.unwrap_or_default(),
-            ipoib: Vec::new(),
             recent_link_downs: match self.purpose {
                 Purpose::Daemon | Purpose::Dump => 0,
                 Purpose::Report | Purpose::Verdict => recent_link_downs(&self.port).len(),

@@ -1,0 +1,107 @@
+//! The locked-memory limits of daemons, which the jobs that they start inherit.
+
+use std::collections::BTreeMap;
+
+use procfs::FromBufRead;
+use procfs::process::{LimitValue, Limits};
+use rustix::process::{Resource, getrlimit};
+
+use super::{Fact, WholeNode};
+use crate::decode::sysfs;
+use crate::model::{Collector, Failure, Faults, Limit};
+use crate::schema::{Section, per};
+use crate::source::Environment;
+use crate::system::Entry;
+
+const OWN_NAME: &str = env!("CARGO_PKG_NAME");
+/// Anybody can call a process `slurmd`, and that must not drain the node.
+const FIRST_ORDINARY_UID: u32 = 1000;
+/// The kernel cuts a process's name to this.
+const NAME_BYTES: usize = 15;
+/// A process can take another name by `exec`, so what we know of it holds for this many scans.
+const SCANS_REMEMBERED: u8 = 10;
+
+/// Soft limits. PSM2 fails in jobs that inherit a finite one.
+#[derive(PartialEq)]
+pub struct Memlock {
+    own: Limit,
+    /// A daemon that is not running, or is hidden by `hidepid`, has no entry.
+    pub daemons: BTreeMap<String, Limit>,
+}
+
+impl Fact for Memlock {
+    const COLLECTOR: Collector =
+        Collector::background("memlock", "Locked-memory limits of daemons");
+
+    type Subject = WholeNode;
+    /// The processes of no interest, of which a large node has thousands, and for how many scans.
+    type Memory = Vec<(Entry, u8)>;
+
+    fn read(
+        node: &WholeNode,
+        environment: &Environment,
+        ignored: &mut Vec<(Entry, u8)>,
+        _: &mut Faults,
+    ) -> Result<Option<Self>, Failure> {
+        let (before, mut daemons) = (std::mem::take(ignored), BTreeMap::new());
+        let is_process =
+            |entry: &Entry| entry.name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+        for entry in environment.list(&environment.procfs)?.into_iter().filter(is_process) {
+            let known = before.binary_search_by(|(known, _)| known.cmp(&entry));
+            if let Ok(scans @ 1..) = known.map(|index| before[index].1) {
+                ignored.push((entry, scans - 1));
+            } else if let Some((name, limit)) = limit_of(environment, &entry, &node.daemons) {
+                let lowest = daemons.entry(name.to_owned()).or_insert(limit);
+                *lowest = limit.min(*lowest);
+            } else {
+                ignored.push((entry, SCANS_REMEMBERED));
+            }
+        }
+        let own = getrlimit(Resource::Memlock).current.map_or(Limit::Unlimited, Limit::Bytes);
+        Ok(Some(Self { own, daemons }))
+    }
+
+    fn section() -> Section {
+        let limit = per::<Self>(
+            "process_memlock_limit_bytes",
+            "Soft limit on locked memory; +Inf is unlimited.",
+        )
+        .labelled(["process"], |limits, series| {
+            series.add([&OWN_NAME], limits.own);
+            limits.daemons.iter().for_each(|(name, &limit)| series.add([name], limit));
+        });
+        Section {
+            title: "Locked memory",
+            collector: Some(Self::COLLECTOR),
+            about: "Read every `--refresh.interval` for the exporter and each `--memlock.process`. \
+                Jobs inherit slurmd's limit, and PSM2 fails unless it is unlimited. A daemon that \
+                is not running, or that `hidepid` hides, has no series. Processes of ordinary users \
+                (UID 1000 and up) are ignored.",
+            families: vec![limit],
+        }
+    }
+}
+
+fn limit_of<'a>(
+    environment: &Environment,
+    process: &Entry,
+    names: &'a [String],
+) -> Option<(&'a str, Limit)> {
+    let mut files = environment.visit(environment.procfs.join(&process.name)).ok()?;
+    let named =
+        |comm: &str| names.iter().find(|name| name.bytes().take(NAME_BYTES).eq(comm.bytes()));
+    let name = files.read("comm", named).ok().filter(|&name| name != OWN_NAME)?;
+    if files.read("status", real_uid).is_ok_and(|uid| uid >= FIRST_ORDINARY_UID) {
+        return None;
+    }
+    let limits = files.read("limits", |text| Limits::from_buf_read(text.as_bytes()).ok()).ok()?;
+    match limits.max_locked_memory.soft_limit {
+        LimitValue::Unlimited => Some((name, Limit::Unlimited)),
+        LimitValue::Value(bytes) => Some((name, Limit::Bytes(bytes))),
+    }
+}
+
+fn real_uid(status: &str) -> Option<u32> {
+    let uids = status.lines().find_map(|line| line.strip_prefix("Uid:"))?;
+    sysfs::decimal(uids.split_whitespace().next()?)
+}
