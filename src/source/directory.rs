@@ -69,9 +69,9 @@ impl Directory {
             .folder
             .read(name, buffer)
             .map_err(|error| Failure::io(self.shown(name), &error))?;
-        let text = String::from_utf8_lossy(&buffer[..length]);
-        parse(text.trim()).ok_or_else(|| {
-            let start: String = text.trim().chars().take(QUOTED_CHARACTERS).collect();
+        let text = String::from_utf8_lossy(buffer[..length].trim_ascii());
+        parse(&text).ok_or_else(|| {
+            let start: String = text.chars().take(QUOTED_CHARACTERS).collect();
             Failure::malformed(format!("{}: no value in {start:?}", self.shown(name)))
         })
     }

@@ -4,6 +4,7 @@
 //! names none. One mute adapter would give us the next one's counters, so wherever there could
 //! be a next one, a report is used only with proof of whose it is.
 
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -26,6 +27,8 @@ impl Opapmaquery {
 
     fn own_report(&self) -> Result<String, Failure> {
         let environment = &self.port.environment;
+        // Most nodes that lack umad lack the tool too, and should not pay for all that follows.
+        environment.machine.find_opapmaquery().map_err(of_tool)?;
         let entries = discovery::rdma_devices(environment).list()?;
         let adapters: Vec<_> =
             discovery::adapters(environment, &entries, false).into_iter().map(Arc::new).collect();
@@ -94,8 +97,8 @@ impl Opapmaquery {
             arguments.extend(["-v"; 3]);
         }
         let timeout = self.deadline.saturating_duration_since(Instant::now());
-        let output = self.port.environment.machine.opapmaquery(&arguments, timeout);
-        let output = output.map_err(|error| Failure::io("opapmaquery", &error))?;
+        let output =
+            self.port.environment.machine.opapmaquery(&arguments, timeout).map_err(of_tool)?;
         // A warning on standard error, such as that the port is not Active, is no failure.
         if output.status.success() {
             return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
@@ -138,6 +141,10 @@ impl CounterSource for Opapmaquery {
         }
         Ok(counters)
     }
+}
+
+fn of_tool(error: io::Error) -> Failure {
+    Failure::io("opapmaquery", &error)
 }
 
 fn unproven() -> Failure {

@@ -28,11 +28,14 @@ impl Machine for Host {
         umad::exchange(umad, request)
     }
 
-    fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output> {
+    fn find_opapmaquery(&self) -> io::Result<PathBuf> {
         // It is a link to `opasmaquery` that acts by the name it is called, so it stays unresolved.
         let program = self.opapmaquery.clone().or_else(|| find_program("opapmaquery"));
-        let absent = || io::Error::new(io::ErrorKind::NotFound, "not in PATH or /usr/sbin");
-        let program = program.ok_or_else(absent)?;
+        program.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "not in PATH or /usr/sbin"))
+    }
+
+    fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output> {
+        let program = self.find_opapmaquery()?;
         subprocess::run(&program, arguments, timeout).map_err(|error| {
             io::Error::new(error.kind(), format!("{}: {error}", program.display()))
         })

@@ -35,6 +35,11 @@ pub trait Machine: Send + Sync {
     /// Sends one request through a umad device, and gives the MAD that came back.
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>>;
 
+    /// Where the vendor's tool is. This does not start it.
+    fn find_opapmaquery(&self) -> io::Result<PathBuf> {
+        Ok("opapmaquery".into())
+    }
+
     fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output>;
 }
 
