@@ -1,5 +1,7 @@
 //! What an adapter says of itself in sysfs.
 
+use std::path::PathBuf;
+
 use super::Fact;
 use crate::decode::sysfs;
 use crate::model::{Collector, Failure, Faults, Guid};
@@ -120,7 +122,7 @@ fn stepping(revision: String) -> String {
 
 /// Only the vendor's builds have a version. The one in the kernel goes by the kernel's.
 fn driver_version(environment: &Environment, driver: &str) -> Option<String> {
-    let read = |directory, name| environment.visit(directory).ok()?.read(name, sysfs::text).ok();
+    let read = |directory: PathBuf, name| environment.read(&directory, name, sysfs::text);
     read(environment.sysfs.join("module").join(driver), "version")
         .or_else(|| read(environment.procfs.join("sys/kernel"), "osrelease"))
 }

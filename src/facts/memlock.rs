@@ -87,14 +87,15 @@ fn limit_of<'a>(
     process: &Entry,
     names: &'a [String],
 ) -> Option<(&'a str, Limit)> {
-    let mut files = environment.visit(environment.procfs.join(&process.name)).ok()?;
+    let process = environment.procfs.join(&process.name);
     let named =
         |comm: &str| names.iter().find(|name| name.bytes().take(NAME_BYTES).eq(comm.bytes()));
-    let name = files.read("comm", named).ok().filter(|&name| name != OWN_NAME)?;
-    if files.read("status", real_uid).is_ok_and(|uid| uid >= FIRST_ORDINARY_UID) {
+    let name = environment.read(&process, "comm", named).filter(|&name| name != OWN_NAME)?;
+    if environment.read(&process, "status", real_uid).is_some_and(|uid| uid >= FIRST_ORDINARY_UID) {
         return None;
     }
-    let limits = files.read("limits", |text| Limits::from_buf_read(text.as_bytes()).ok()).ok()?;
+    let limits =
+        environment.read(&process, "limits", |text| Limits::from_buf_read(text.as_bytes()).ok())?;
     match limits.max_locked_memory.soft_limit {
         LimitValue::Unlimited => Some((name, Limit::Unlimited)),
         LimitValue::Value(bytes) => Some((name, Limit::Bytes(bytes))),

@@ -94,21 +94,18 @@ impl Tree<'_> {
     /// A slurmstepd that was killed leaves its cgroup behind. Only v2 tells.
     fn is_deserted(&self, job: &Path) -> bool {
         let is_empty = |events: &str| Some(events.lines().any(|line| line == "populated 0"));
-        self.read(job.to_owned(), "cgroup.events", is_empty) == Some(true)
+        self.environment.read(job, "cgroup.events", is_empty) == Some(true)
     }
 
     fn job_id_of_steps(&mut self, job: &Path) -> Option<u32> {
         self.children(job, |name| name.starts_with("step_")).iter().find_map(|step| {
             let all = |text: &str| text.lines().map(sysfs::decimal).collect();
-            let processes: Vec<u32> = self.read(step.join("slurm"), "cgroup.procs", all)?;
+            let processes: Vec<u32> =
+                self.environment.read(&step.join("slurm"), "cgroup.procs", all)?;
             processes.iter().find_map(|process| {
                 let files = self.environment.procfs.join(process.to_string());
-                self.read(files, "cmdline", slurm::job_id_in_title)
+                self.environment.read(&files, "cmdline", slurm::job_id_in_title)
             })
         })
-    }
-
-    fn read<T>(&self, path: PathBuf, name: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
-        self.environment.visit(path).ok()?.read(name, parse).ok()
     }
 }

@@ -1,5 +1,6 @@
 //! Reads and parses the files of one directory, with failures that name the file.
 
+use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -8,7 +9,7 @@ use crate::model::Failure;
 use crate::system::{Entry, Folder};
 
 /// sysfs shows one page at most.
-const LARGEST_FILE: usize = 4096;
+pub const LARGEST_FILE: usize = 4096;
 const LONGEST_LINE: usize = 64;
 const QUOTED_CHARACTERS: usize = 40;
 
@@ -69,7 +70,7 @@ impl Directory {
             .folder
             .read(name, buffer)
             .map_err(|error| Failure::io(self.shown(name), &error))?;
-        let text = String::from_utf8_lossy(buffer[..length].trim_ascii());
+        let text = text(&buffer[..length]);
         parse(&text).ok_or_else(|| {
             let start: String = text.chars().take(QUOTED_CHARACTERS).collect();
             Failure::malformed(format!("{}: no value in {start:?}", self.shown(name)))
@@ -79,4 +80,8 @@ impl Directory {
     fn shown(&self, name: &str) -> String {
         printable(&self.path.join(name).to_string_lossy())
     }
+}
+
+pub fn text(content: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(content.trim_ascii())
 }

@@ -19,8 +19,7 @@ pub struct PciId(u16, u16);
 
 impl PciId {
     pub fn read(environment: &Environment, function: &Path) -> Option<Self> {
-        let mut files = environment.visit(function.to_owned()).ok()?;
-        let mut id = |name| files.read(name, sysfs::hexadecimal).ok();
+        let id = |name| environment.read(function, name, sysfs::hexadecimal);
         Some(Self(id("vendor")?, id("device")?))
     }
 
@@ -63,17 +62,14 @@ fn probe(environment: &Environment, entry: &Entry, with_infiniband: bool) -> Opt
     let pci_id = PciId::read(environment, &path.join("device"));
     let generation = generation(&name, driver.as_deref(), pci_id)
         .filter(|&generation| with_infiniband || generation != Generation::InfiniBand)?;
-    let guid = environment
-        .visit(path.clone())
-        .and_then(|mut files| files.read("node_guid", sysfs::guid))
-        .ok();
+    let guid = environment.read(&path, "node_guid", sysfs::guid);
     let entries = environment.list(&path.join("ports")).unwrap_or_default();
     let mut ports: Vec<u8> =
         entries.iter().filter_map(|port| port.name.to_str()?.parse().ok()).collect();
     ports.sort_unstable();
     ports.dedup();
     if generation == Generation::InfiniBand {
-        ports.retain(|port| runs_infiniband(environment, path.join(format!("ports/{port}"))));
+        ports.retain(|port| runs_infiniband(environment, &path.join(format!("ports/{port}"))));
         ports.first()?;
     }
     Some(Device { name, path, inode: entry.inode, generation, driver, guid, ports })
@@ -99,7 +95,6 @@ fn generation(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option
 }
 
 /// Each port of an mlx4 or mlx5 adapter may run Ethernet instead.
-fn runs_infiniband(environment: &Environment, port: PathBuf) -> bool {
-    let layer = environment.visit(port).and_then(|mut files| files.read("link_layer", sysfs::text));
-    layer.is_ok_and(|layer| layer == "InfiniBand")
+fn runs_infiniband(environment: &Environment, port: &Path) -> bool {
+    environment.read(port, "link_layer", sysfs::text).is_some_and(|layer| layer == "InfiniBand")
 }

@@ -22,6 +22,7 @@ use std::time::Duration;
 
 pub use device::{Device, DevicePort};
 pub use directory::Directory;
+use directory::{LARGEST_FILE, text};
 
 use crate::model::{CounterId, Counters, Failure, Faults, VlSet};
 use crate::system::{Entry, Machine, Notes};
@@ -52,6 +53,18 @@ impl Environment {
         let mut directory = self.directory(path);
         directory.visit()?;
         Ok(directory)
+    }
+
+    /// One file on its own, where it does not matter why it gives no value.
+    pub fn read<T>(
+        &self,
+        directory: &Path,
+        name: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
+        let mut buffer = [0; LARGEST_FILE];
+        let length = self.machine.read(directory, name, &mut buffer).ok()?;
+        parse(&text(&buffer[..length]))
     }
 
     pub fn list(&self, path: &Path) -> Result<Vec<Entry>, Failure> {

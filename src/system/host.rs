@@ -1,12 +1,13 @@
 //! The machine that we run on.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::time::Duration;
 use std::{env, fs, io};
 
 use super::folder::OpenFiles;
-use super::{Folder, Machine, subprocess, umad};
+use super::{Folder, Machine, subprocess, umad, without_blocking};
 use crate::decode::mad::Request;
 
 #[derive(Debug, Default)]
@@ -22,6 +23,10 @@ impl Machine for Host {
 
     fn folder(&self, path: &Path) -> Box<dyn Folder> {
         Box::new(OpenFiles::new(path))
+    }
+
+    fn read(&self, directory: &Path, name: &str, buffer: &mut [u8]) -> io::Result<usize> {
+        without_blocking().open(directory.join(name))?.read(buffer)
     }
 
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>> {

@@ -32,6 +32,13 @@ pub trait Machine: Send + Sync {
     /// Touches nothing until it is used.
     fn folder(&self, path: &Path) -> Box<dyn Folder>;
 
+    /// For a file that is not worth keeping open, such as one for each of a thousand processes.
+    fn read(&self, directory: &Path, name: &str, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut folder = self.folder(directory);
+        folder.visit()?;
+        folder.read(name, buffer)
+    }
+
     /// Sends one request through a umad device, and gives the MAD that came back.
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>>;
 
