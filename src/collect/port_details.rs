@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
@@ -18,9 +17,6 @@ use crate::model::{
 };
 use crate::source::agent::Agent;
 use crate::source::{DevicePort, cable, diagnostics, vl};
-
-/// A value lasts three intervals, which must outlast a slow poll.
-const SHORTEST_CAGE_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct PortDetails {
     port: DevicePort,
@@ -63,23 +59,13 @@ struct Answering {
 impl PortDetails {
     pub fn new(context: &Arc<Context>, port: &DevicePort) -> Self {
         let settings = &context.settings;
-        // It costs no I2C time, so a swapped cable can show within one poll.
-        let cage_interval = settings.poll_interval.map_or(settings.refresh_interval, |poll| {
-            poll.max(SHORTEST_CAGE_INTERVAL).min(settings.refresh_interval)
-        });
         Self {
             port: port.clone(),
             purpose: settings.purpose,
             seen: Mutex::default(),
             vl_setup: Background::new(context, Collector::VL, port, ()),
             vl_buffers: Background::new(context, Collector::VL, port, Agent::new(port)),
-            cage: Background::every(
-                cage_interval,
-                context,
-                Collector::CABLE,
-                port,
-                Agent::new(port),
-            ),
+            cage: Background::new(context, Collector::CABLE, port, Agent::new(port)),
             monitors: Background::every(
                 settings.cable_interval,
                 context,
@@ -137,6 +123,8 @@ impl PortDetails {
             None => self.vl_buffers.forget(),
         }
         let is_up = link.state.is_some_and(PortState::is_up);
+        // No cable is swapped under a link that stays up. Under a dead one, only asking tells.
+        let when = if is_up { when } else { When::Now };
         match link.answering.filter(|answer| answer.takes_qsfp_cable) {
             Some(_) => self.cage.refresh(when, move |agent, _| cable::read_cage(agent, is_up)),
             None => self.cage.forget(),

@@ -62,11 +62,15 @@ async fn monitors_are_read_every_five_minutes_whatever_scrapes_and_flaps_do() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_swapped_cable_shows_within_a_poll_and_copper_is_never_monitored() {
+async fn a_swapped_cable_shows_at_once_and_copper_is_never_monitored() {
     let rig = Rig::healthy();
     rig.scrape().await;
-    rig.port(|port| port.cable = Some(SimulatedCable::copper("NEW")));
-    let scrape = rig.scrape_after(5).await;
+    rig.port(|port| {
+        port.go_down(36);
+        port.cable = Some(SimulatedCable::copper("NEW"));
+        port.come_up();
+    });
+    let scrape = rig.scrape().await;
     assert_eq!(scrape.label("cable_info", "serial_number"), Some("NEW"));
     assert_eq!(scrape.value("cable_temperature_celsius"), None);
     rig.scrape_after(900).await;
@@ -79,6 +83,20 @@ async fn a_swapped_cable_shows_within_a_poll_and_copper_is_never_monitored() {
     let scrape = rig.scrape().await;
     assert_eq!((scrape.value("cable_present"), scrape.value("cable_info")), (Some(0.0), None));
     assert_eq!(scrape.value(r#"collector_success{collector="cable"}"#), Some(1.0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn polls_ask_for_the_cable_only_while_the_link_is_down() {
+    let rig = Rig::healthy();
+    rig.scrape_after(50).await;
+    assert_eq!(rig.queries("umad0/Cable(Serial)"), 1);
+
+    rig.port(|port| port.go_down(36));
+    rig.scrape().await;
+    for serial in ["SECOND", "THIRD"] {
+        rig.port(|port| port.cable = Some(SimulatedCable::copper(serial)));
+        assert_eq!(rig.scrape_after(6).await.label("cable_info", "serial_number"), Some(serial));
+    }
 }
 
 #[tokio::test(start_paused = true)]

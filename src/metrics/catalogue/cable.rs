@@ -32,10 +32,11 @@ pub fn section() -> Section {
     Section {
         title: "Cable",
         collector: Some(Collector::CABLE),
-        about: "The identity is checked at every poll. Monitors cost I2C time, so they are read every \
+        about: "The identity is read every `--refresh.interval`, when the link changes, and at each \
+            poll while it is down. Monitors cost I2C time, so they are read every \
             `--cable.interval`, and never for passive copper. `cable_type` is `passive_copper`, \
-            `active_copper`, `active_optical`, `optical_transceiver` or `other`. `lane` runs from 1 to 4, \
-            and `threshold` is `high_alarm`, `low_alarm`, `high_warning` or `low_warning`.",
+            `active_copper`, `active_optical`, `optical_transceiver` or `other`. `lane` runs from 1 \
+            to 4, and `threshold` is `high_alarm`, `low_alarm`, `high_warning` or `low_warning`.",
         families: identity.into_iter().chain(monitors.into_iter().flatten()).collect(),
     }
 }
