@@ -1,4 +1,4 @@
-//! A sysfs tree on disk, for both exporters to read.
+//! A copy of sysfs, for both exporters to read.
 
 use std::path::PathBuf;
 
@@ -25,7 +25,8 @@ impl Tree {
                 }
             }
         }
-        let root = TempDir::new().unwrap();
+        // In memory, as sysfs is. A disk's cache may drop the files that are read once a minute.
+        let root = TempDir::new_in("/dev/shm").unwrap();
         Simulator::new(node).write_tree(root.path()).unwrap();
         Self(root)
     }
