@@ -31,7 +31,9 @@ impl Fact for Driverless {
         let bus = environment.sysfs.join("bus/pci/devices");
         let functions = environment.list(&bus)?;
         others.retain(|other| functions.binary_search(other).is_ok());
-        let adapters = discovery::pci_addresses(environment)?;
+        let entries = discovery::rdma_devices(environment).list()?;
+        let adapters = discovery::adapters(environment, &entries, false);
+        let cards: Vec<_> = adapters.iter().map(|it| it.pci_address(environment)).collect();
         let mut addresses = Vec::new();
         for entry in &functions {
             if others.contains(entry) {
@@ -39,7 +41,7 @@ impl Fact for Driverless {
             }
             let (function, address) = (bus.join(&entry.name), entry.name.to_string_lossy());
             // A trimmed tree does not say which card an adapter is.
-            let is_adapter = adapters.iter().any(|it| it.as_ref().is_none_or(|it| *it == address));
+            let is_adapter = cards.iter().any(|it| it.as_ref().is_none_or(|it| *it == address));
             // Another driver, such as vfio-pci, may have it. Ours must have made an adapter of it.
             let is_taken = |driver: String| is_adapter || !DRIVERS.contains(&driver.as_str());
             match PciId::read(environment, &function) {

@@ -84,7 +84,7 @@ impl Fact for Identity {
             driver_version: device.driver.as_ref().and_then(|it| driver_version(environment, it)),
             node_guid: device.guid,
             numa_node: numa_node.and_then(|node| node.try_into().ok()),
-            pci_address: environment.link_name(&device.path.join("device")),
+            pci_address: device.pci_address(environment),
             contexts,
             free_contexts,
         }))

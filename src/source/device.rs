@@ -32,6 +32,10 @@ impl Device {
         self.generation == Generation::InfiniBand
     }
 
+    pub fn pci_address(&self, environment: &Environment) -> Option<String> {
+        environment.link_name(&self.path.join("device"))
+    }
+
     pub fn ports(
         self: &Arc<Self>,
         environment: &Arc<Environment>,

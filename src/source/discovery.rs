@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Device, Directory, Environment};
 use crate::decode::{printable, sysfs};
-use crate::model::{Failure, Generation};
+use crate::model::Generation;
 use crate::system::Entry;
 
 pub const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
@@ -39,16 +39,6 @@ pub fn adapters(
     with_infiniband: bool,
 ) -> Vec<Device> {
     entries.iter().filter_map(|entry| probe(environment, entry, with_infiniband)).collect()
-}
-
-/// That of each RDMA device, of whatever make.
-pub fn pci_addresses(environment: &Environment) -> Result<Vec<Option<String>>, Failure> {
-    let card = |entry: &Entry| class(environment).join(&entry.name).join("device");
-    Ok(rdma_devices(environment)
-        .list()?
-        .iter()
-        .map(|it| environment.link_name(&card(it)))
-        .collect())
 }
 
 fn class(environment: &Environment) -> PathBuf {

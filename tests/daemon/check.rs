@@ -196,3 +196,12 @@ fn a_card_whose_driver_brought_up_no_adapter_fails() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stdout).contains("0000:19:00.0"));
 }
+
+#[test]
+fn a_card_that_its_driver_gave_up_on_fails_beside_a_virtual_rdma_device() {
+    let tree = Tree::of(SimulatedNode::with_adapters(1));
+    fs::remove_dir_all(tree.rdma("hfi1_0")).unwrap();
+    tree.write("rxe0/node_guid", "5054:00ff:fe00:0001\n");
+    let (status, line) = check(&tree, &[]);
+    assert!(status == 2 && line.contains("0000:18:00.0 has no driver"), "{status}: {line}");
+}
