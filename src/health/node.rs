@@ -16,13 +16,14 @@ pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
         let found = [
             no_ports(adapter),
             unknown_pcie(facts.get()).filter(|_| snapshot.has_failed(Pcie::COLLECTOR)),
+            unknown_description(facts.get()).filter(|_| snapshot.has_failed(Identity::COLLECTOR)),
             facts.get().and_then(slow_pcie),
             facts.get().and_then(heat),
             facts.get().and_then(node_description),
         ];
         findings.extend(found.into_iter().flatten().map(|finding| finding.about(&adapter.name)));
     }
-    let may_hide_a_finding = [Temperature::COLLECTOR, Collector::CABLE, Identity::COLLECTOR];
+    let may_hide_a_finding = [Temperature::COLLECTOR, Collector::CABLE];
     for collector in may_hide_a_finding.into_iter().filter(|&it| snapshot.has_failed(it)) {
         findings.push(Finding::unreadable(format!("the collector {collector} has failed")));
     }
@@ -97,6 +98,11 @@ fn unknown_pcie(pcie: Option<&Pcie>) -> Option<Finding> {
     let link =
         [pcie.lanes, pcie.max_lanes, pcie.transfers_per_second, pcie.max_transfers_per_second];
     link.contains(&None).then(|| Finding::unreadable("its PCIe link cannot be read"))
+}
+
+fn unknown_description(identity: Option<&Identity>) -> Option<Finding> {
+    let description = identity.and_then(|identity| identity.node_description.as_ref());
+    description.is_none().then(|| Finding::unreadable("its description cannot be read"))
 }
 
 fn slow_pcie(pcie: &Pcie) -> Option<Finding> {

@@ -16,8 +16,9 @@ async fn kinds(change: Change, expectations: Expectations) -> Vec<Kind> {
 
 #[tokio::test(start_paused = true)]
 async fn what_is_no_fault_gives_no_finding() {
-    let cases: [Change; 7] = [
+    let cases: [Change; 8] = [
         |_| {},
+        |node| _ = node.broken_files.insert("board_id".to_owned(), Err(22)),
         |node| node.adapters.clear(),
         |node| node.port().quality = 4,
         |node| node.adapters[0].free_contexts = 0,
@@ -115,6 +116,8 @@ async fn a_value_that_could_hide_a_fault_is_not_taken_for_healthy() {
         let found = findings(&Rig::new(node).snapshot().await, Expectations::default());
         assert!(matches!(&found[..], [it] if it.kind == Kind::Unreadable), "{file}: {found:?}");
     }
+    let no_description: Change = |node| _ = node.broken_files.insert("node_desc".into(), Err(5));
+    assert_eq!(kinds(no_description, Expectations::default()).await, [Kind::Unreadable]);
     let no_lanes: Change = |node| node.port().receive_lanes = 0;
     assert_eq!(kinds(no_lanes, Expectations::default()).await, [Kind::Unreadable]);
 }
