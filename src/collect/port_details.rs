@@ -104,6 +104,8 @@ impl PortDetails {
         seen.shown_vls.take_if(|_| has_changed);
         drop(seen);
         if has_changed {
+            // If no answer comes, the old cable must not stand in for a new one.
+            self.cage.forget();
             self.refresh(When::Now);
         }
     }
