@@ -146,7 +146,13 @@ impl Comparison {
     fn agrees_on(&self, id: CounterId) -> bool {
         // sysfs counts waiting in steps of two.
         let slack = u64::from(id.unit == Unit::FlitTimes);
-        let agree = |before: &Counts, between: &Counts, after: &Counts| matches!((before[id], between[id], after[id]), (Some(before), Some(between), Some(after)) if before <= between && between.saturating_sub(after) <= slack);
+        let agree = |before: &Counts, between: &Counts, after: &Counts| {
+            let (Some(before), Some(between), Some(after)) = (before[id], between[id], after[id])
+            else {
+                return false;
+            };
+            before <= between && between.saturating_sub(after) <= slack
+        };
         let agree_on_vl = |(vl, after): &(u8, Counts)| {
             self.before
                 .vl(*vl)

@@ -50,7 +50,7 @@ pub trait Machine: Send + Sync {
     fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output>;
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub name: OsString,
     /// Tells an entry from an earlier one of the same name, as after a driver reload.

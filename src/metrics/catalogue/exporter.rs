@@ -24,7 +24,8 @@ pub fn section() -> Section {
     Section {
         title: "The exporter",
         collector: None,
-        about: "Lack of access to umad is no collector's fault: `omnipath_port_source_unavailable_info` shows it.",
+        about: "Lack of access to umad is no collector's fault: \
+            `omnipath_port_source_unavailable_info` shows it.",
         families,
     }
 }

@@ -25,7 +25,8 @@ pub fn section() -> Section {
     Section {
         title: "Virtual lane configuration",
         collector: Some(Collector::VL),
-        about: "Read every `--refresh.interval`, and when the link changes. Buffers are limits, not occupancy.",
+        about: "Read every `--refresh.interval`, and when the link changes. Buffers are limits, \
+            not occupancy.",
         families,
     }
 }
