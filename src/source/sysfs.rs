@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use smol_str::SmolStr;
+
 use super::registers::Registers;
 use super::{CounterSource, Depth, DevicePort, Directory};
 use crate::decode::sysfs;
@@ -17,10 +19,11 @@ const FLIT_TIMES_PER_CYCLE: u64 = 2;
 /// reads their other counters too.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 
-type VlFiles = (u8, Vec<(CounterId, String)>);
+type VlFiles = (u8, Vec<(CounterId, SmolStr)>);
 
 static VL_FILES: LazyLock<Vec<VlFiles>> = LazyLock::new(|| {
-    let file = |id: CounterId, vl: u8| Some((id, id.per_vl?.1.replace('#', &vl.to_string())));
+    let file =
+        |id: CounterId, vl: u8| Some((id, id.per_vl?.1.replace('#', &vl.to_string()).into()));
     let files = |vl| (vl, CounterId::all().filter_map(|id| file(id, vl)).collect());
     VlSet::ALL.iter().map(files).collect()
 });
@@ -73,7 +76,7 @@ impl Sysfs {
         vls
     }
 
-    fn has_carried_data(&mut self, files: &[(CounterId, String)]) -> bool {
+    fn has_carried_data(&mut self, files: &[(CounterId, SmolStr)]) -> bool {
         let mut data = files.iter().filter(|(id, _)| id.unit == Unit::Flits);
         data.any(|(_, file)| self.registers.read(file).is_ok_and(|flits| flits > 0))
     }

@@ -3,13 +3,14 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{Dir, Mode, OFlags, fstat, open, openat, stat};
+use rustix::fs::{Dir, Mode, OFlags, fstat, open, openat};
 use rustix::io::{Errno, pread};
+use smol_str::SmolStr;
 
 use super::{Entry, Folder};
 
@@ -18,8 +19,8 @@ const LONGEST_BELIEF_IN_ABSENCE: Duration = Duration::from_secs(300);
 pub struct OpenFiles {
     path: PathBuf,
     opened: Option<Opened>,
-    /// With its device and inode, which tell whether the path still leads to it.
-    listing: Option<(Dir, (u64, u64))>,
+    /// With its time of change.
+    listing: Option<(Dir, i128)>,
 }
 
 struct Opened {
@@ -29,7 +30,8 @@ struct Opened {
     since: Instant,
     believes_absence_until: Instant,
     /// In the order of first use. `None` for a file that does not exist.
-    files: Vec<(Box<str>, Option<OwnedFd>)>,
+    /// The names are inline, as each on the heap would be a cache miss.
+    files: Vec<(SmolStr, Option<OwnedFd>)>,
     /// Each round reads the same files in the same order, so a search begins at the last one.
     cursor: usize,
 }
@@ -42,23 +44,17 @@ impl OpenFiles {
 
 impl Folder for OpenFiles {
     fn list(&mut self) -> io::Result<Vec<Entry>> {
-        let identity = stat(&self.path).map(|status| (status.st_dev, status.st_ino))?;
-        let mut listing = match self.listing.take() {
-            Some((listing, known)) if known == identity => listing,
-            _ => Dir::new(open(&self.path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?)?,
-        };
-        let mut entries = Vec::new();
-        for entry in &mut listing {
-            let entry = entry?;
-            let name = OsStr::from_bytes(entry.file_name().to_bytes());
-            if name != "." && name != ".." {
-                entries.push(Entry { name: name.to_owned(), inode: entry.ino() });
-            }
+        // A directory that has gone from sysfs keeps its times, but is empty.
+        if let Some((listing, known)) = &mut self.listing
+            && listing.fd().and_then(version) == Ok(*known)
+            && let Ok(entries) = entries(listing)
+            && !entries.is_empty()
+        {
+            return Ok(entries);
         }
-        listing.rewind();
-        self.listing = Some((listing, identity));
-        entries.sort_unstable();
-        Ok(entries)
+        let directory = open(&self.path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        let version = version(&directory)?;
+        entries(&mut self.listing.insert((Dir::new(directory)?, version)).0)
     }
 
     fn visit(&mut self) -> io::Result<()> {
@@ -140,7 +136,21 @@ impl Opened {
     }
 }
 
-fn version(directory: &OwnedFd) -> Result<i128, Errno> {
+fn entries(listing: &mut Dir) -> io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for entry in &mut *listing {
+        let entry = entry?;
+        let name = OsStr::from_bytes(entry.file_name().to_bytes());
+        if name != "." && name != ".." {
+            entries.push(Entry { name: name.to_owned(), inode: entry.ino() });
+        }
+    }
+    listing.rewind();
+    entries.sort_unstable();
+    Ok(entries)
+}
+
+fn version(directory: impl AsFd) -> Result<i128, Errno> {
     let status = fstat(directory)?;
     Ok(i128::from(status.st_ctime) * 1_000_000_000 + i128::from(status.st_ctime_nsec))
 }
