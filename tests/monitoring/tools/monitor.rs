@@ -23,9 +23,16 @@ impl Monitor {
     /// Returns once the rules know every node's switch port and cable.
     pub fn start(fleet: &Fleet, pace: Pace) -> Self {
         let prometheus = Prometheus::with_rules(fleet.targets(), pace, None);
-        let known = r#"omnipath:port_link:info{switch_port!="unknown", cable_serial!="unknown"}"#;
-        let all_known = format!("count({known}) == {}", fleet.members.len());
-        prometheus.wait_up_to(Duration::from_secs(600), &all_known);
+        // Each group of rules runs in its own time, and must see the nodes before any fault does.
+        for remembered in [
+            r#"omnipath:port_link:info{switch_port!="unknown", cable_serial!="unknown"}"#,
+            "omnipath:port_active:last_seen_seconds",
+            "omnipath:node_cards:expected",
+        ] {
+            let nodes = fleet.members.len();
+            let of_all = format!("count(group by (instance) ({remembered})) == {nodes}");
+            prometheus.wait_up_to(Duration::from_secs(600), &of_all);
+        }
         Self { prometheus, pace }
     }
 
