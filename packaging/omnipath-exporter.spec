@@ -1,4 +1,5 @@
-# Wraps the tree that packaging/build has staged. That script also defines the macros.
+# Wraps the tree that packaging/build has compiled with Rust 1.100 and staged, so there is nothing
+# to build here. That script also defines the macros.
 
 # The binary is stripped and the manual compressed already.
 %global __os_install_post %{nil}

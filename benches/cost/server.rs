@@ -70,8 +70,7 @@ impl Server {
             TcpStream::connect(address).is_ok()
         };
         assert!((0..200).any(listens), "{command:?} does not listen");
-        let config =
-            ureq::Agent::config_builder().proxy(None).max_idle_age(Duration::from_secs(300));
+        let config = ureq::Agent::config_builder().proxy(None).max_idle_age(Duration::from_mins(5));
         Self { child, address, client: config.build().into(), series: 0 }
     }
 

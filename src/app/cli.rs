@@ -18,7 +18,7 @@ use crate::system::{Host, Notes};
 use crate::web::{ListenAddress, TelemetryPath};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
-const LONGEST_INTERVAL: Duration = Duration::from_secs(24 * 3600);
+const LONGEST_INTERVAL: Duration = Duration::from_hours(24);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -224,7 +224,8 @@ fn interval(text: &str) -> Result<Duration, String> {
     let interval = humantime::parse_duration(text.trim())
         .map_err(|_| "write it with a unit, as in 500ms, 5s or 2m")?;
     let is_sensible = (SHORTEST_INTERVAL..=LONGEST_INTERVAL).contains(&interval);
-    is_sensible.then_some(interval).ok_or_else(|| "it must be between 10ms and 24h".to_owned())
+    is_sensible.ok_or("it must be between 10ms and 24h")?;
+    Ok(interval)
 }
 
 fn interval_or_off(text: &str) -> Result<Duration, String> {

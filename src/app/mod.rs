@@ -87,7 +87,7 @@ fn block_on<T>(work: impl Future<Output = Result<T, String>>) -> Result<T, Strin
     // By default a thread would end between scrapes, and each would have to start one.
     let runtime = Builder::new_current_thread()
         .enable_all()
-        .thread_keep_alive(Duration::from_secs(3600))
+        .thread_keep_alive(Duration::from_hours(1))
         .build();
     let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
     let result = runtime.block_on(work);

@@ -18,7 +18,7 @@ use crate::source::{Depth, DevicePort};
 
 /// The kernel serves `hw_counters` from a copy for 10 ms, rounded up to its tick.
 const CACHE_LIFETIME: Duration = Duration::from_millis(25);
-const COMPARISON_INTERVAL: Duration = Duration::from_secs(60);
+const COMPARISON_INTERVAL: Duration = Duration::from_mins(1);
 const AFTER_FAILED_COMPARISON: Duration = Duration::from_secs(10);
 const HAS_HAD_PORT_STATUS: &str = "PortStatus";
 

@@ -19,7 +19,7 @@ use crate::source::DevicePort;
 use crate::source::administrator::{Administrator, Answer};
 use crate::system::ADMINISTRATOR_TIMEOUT;
 
-const MANAGERS_INTERVAL: Duration = Duration::from_secs(60);
+const MANAGERS_INTERVAL: Duration = Duration::from_mins(1);
 const PATIENCE: Duration = ADMINISTRATOR_TIMEOUT.saturating_add(Duration::from_secs(1));
 
 pub struct FabricWatch {

@@ -9,7 +9,7 @@ use crate::model::{CounterId, Counts, DownCodes, DownReason, History, PortInfo, 
 use crate::source::DevicePort;
 
 const NOTE: &str = "link-downs";
-const RECENT: Duration = Duration::from_secs(3600);
+const RECENT: Duration = Duration::from_hours(1);
 const TIMES_NOTED: usize = 64;
 
 pub struct Historian {

@@ -35,7 +35,7 @@ impl Ledger {
     pub fn tracker(&self, collector: Collector, subject: impl Display) -> Tracker {
         let found = self.0.iter().find(|(known, _)| *known == collector);
         Tracker {
-            account: found.map(|(_, account)| Arc::clone(account)).unwrap_or_default(),
+            account: found.map_or_default(|(_, account)| Arc::clone(account)),
             collector,
             subject: subject.to_string(),
             is_failing: false,

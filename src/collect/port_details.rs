@@ -164,7 +164,7 @@ impl PortDetails {
             number: self.port.number,
             vls: self.virtual_lanes(&reading, deadline).await,
             is_infiniband: self.port.device.is_infiniband(),
-            fabric: self.fabric.as_ref().map(|it| it.known(&reading)).unwrap_or_default(),
+            fabric: self.fabric.as_ref().map_or_default(|it| it.known(&reading)),
             reading,
             cage,
             monitors: self.monitors.get(deadline).await.unwrap_or_default(),

@@ -73,7 +73,7 @@ fn summary(snapshot: &Snapshot) -> String {
     let readings = || snapshot.ports().map(|(_, port)| &port.reading);
     let active = || readings().filter(|reading| reading.link.is_active());
     let quality = active().filter_map(|reading| reading.counters.link_quality).min();
-    let quality = quality.map(|quality| format!(", link quality {quality}")).unwrap_or_default();
+    let quality = quality.map_or_default(|quality| format!(", link quality {quality}"));
     match readings().count() {
         0 => "no adapter".to_owned(),
         ports => format!("{} of {ports} ports Active{quality}", active().count()),

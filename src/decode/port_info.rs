@@ -67,13 +67,13 @@ pub fn decode_buffers(data: &[u8], unit_bytes: u64) -> Result<BTreeMap<u8, VlBuf
 
 /// The widest in a mask where bit n stands for n + 1 lanes.
 fn lanes(mask: u16) -> Option<u8> {
-    let bit = mask.checked_ilog2().filter(|&bit| bit < 4)?;
+    let bit = mask.highest_one().filter(|&bit| bit < 4)?;
     Some(bit as u8 + 1)
 }
 
 /// The fastest in a mask of 12.5, 25, 50 and 100 Gb/s, in bytes a second.
 fn lane_speed(mask: u16) -> Option<u64> {
-    let bit = mask.checked_ilog2().filter(|&bit| bit < 4)?;
+    let bit = mask.highest_one().filter(|&bit| bit < 4)?;
     Some((12_500_000_000 / 8) << bit)
 }
 

@@ -15,8 +15,7 @@ pub fn count(text: &str) -> Option<u64> {
 
 /// With or without `0x`.
 pub fn hexadecimal<T: TryFrom<u64>>(text: &str) -> Option<T> {
-    let digits = text.strip_prefix("0x").unwrap_or(text);
-    u64::from_str_radix(digits, 16).ok()?.try_into().ok()
+    u64::from_str_radix(text.trim_prefix("0x"), 16).ok()?.try_into().ok()
 }
 
 pub fn text(text: &str) -> Option<String> {

@@ -19,8 +19,7 @@ pub fn reference() -> String {
 
 fn section(section: &Section) -> String {
     let Section { title, collector, about, families } = section;
-    let collector =
-        collector.map(|collector| format!("Collector `{collector}`. ")).unwrap_or_default();
+    let collector = collector.map_or_default(|collector| format!("Collector `{collector}`. "));
     let rows: String = families.iter().map(row).collect();
     format!(
         "\n## {title}\n\n{collector}{about}\n\n| Metric | Labels | Meaning |\n|---|---|---|\n{rows}"

@@ -101,7 +101,7 @@ impl Opapmaquery {
             self.port.environment.machine.opapmaquery(&arguments, timeout).map_err(of_tool)?;
         // A warning on standard error, such as that the port is not Active, is no failure.
         if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+            return Ok(String::from_utf8_lossy_owned(output.stdout));
         }
         let complaint = String::from_utf8_lossy(&output.stderr);
         let last_line: String = complaint

@@ -17,7 +17,7 @@ const FLIT_TIMES_PER_CYCLE: u64 = 2;
 
 /// Most VLs are never used. A scrape asks only whether they have carried data, and this often
 /// reads their other counters too.
-const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
 
 type VlFiles = (u8, Vec<(CounterId, SmolStr)>);
 

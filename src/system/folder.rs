@@ -14,7 +14,7 @@ use smol_str::SmolStr;
 
 use super::{Entry, Folder};
 
-const LONGEST_BELIEF_IN_ABSENCE: Duration = Duration::from_secs(300);
+const LONGEST_BELIEF_IN_ABSENCE: Duration = Duration::from_mins(5);
 
 pub struct OpenFiles {
     path: PathBuf,

@@ -162,7 +162,7 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
             if let Some(minute) = minute.checked_sub(FAULT_BEGINS) {
                 simulator.change(|node| (scenario.fault)(node, minute));
             }
-            tokio::time::sleep(Duration::from_secs(60)).await;
+            tokio::time::sleep(Duration::from_mins(1)).await;
             let snapshot = daemon.snapshot(Duration::from_secs(8)).await;
             scrapes.push(Exposition::parse(&metrics::encode(snapshot, |_| true)));
         }

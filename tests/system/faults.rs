@@ -1,5 +1,6 @@
 //! A sick driver, and one that comes and goes, under a real kernel.
 
+use std::mem::DropGuard;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
@@ -11,12 +12,6 @@ const PACKETS: &str = "port_transmit_packets_total";
 
 /// Scrapes without a pause while `action` runs, and checks every scrape.
 fn while_scraping(exporter: &Exporter, check: impl Fn(&Exposition) + Send, action: impl FnOnce()) {
-    struct Stop<'a>(&'a AtomicBool);
-    impl Drop for Stop<'_> {
-        fn drop(&mut self) {
-            self.0.store(true, Ordering::Relaxed);
-        }
-    }
     let (url, stopped) = (format!("http://{}/metrics", exporter.address), &AtomicBool::new(false));
     thread::scope(|scope| {
         scope.spawn(move || {
@@ -25,7 +20,7 @@ fn while_scraping(exporter: &Exporter, check: impl Fn(&Exposition) + Send, actio
                 thread::sleep(Duration::from_millis(250));
             }
         });
-        let _stop = Stop(stopped);
+        let _stop = DropGuard::new(stopped, |it| it.store(true, Ordering::Relaxed));
         action();
     });
 }

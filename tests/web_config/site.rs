@@ -11,7 +11,7 @@ use crate::authority::Authority;
 use crate::client::Client;
 use crate::support::eventually;
 
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_mins(1);
 pub const TLS: &str = "tls_server_config:\n  cert_file: node.crt\n  key_file: node.key\n";
 pub const VERIFY_CLIENTS: &str =
     "  client_ca_file: ca.crt\n  client_auth_type: RequireAndVerifyClientCert\n";

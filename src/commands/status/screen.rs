@@ -69,7 +69,7 @@ impl Screen {
             self.judged("Lanes", lanes(port));
             let neighbor = port.neighbor.as_ref();
             let name = port.fabric.as_ref().and_then(|fabric| fabric.neighbor_name.as_ref());
-            let name = name.map(|name| format!("{name} ")).unwrap_or_default();
+            let name = name.map_or_default(|name| format!("{name} "));
             self.known(
                 "Neighbour",
                 neighbor.map(|it| format!("{} {name}{} port {}", it.kind, it.guid, it.port)),

@@ -36,7 +36,7 @@ use super::connections::Connection;
 use super::server::speak_http;
 
 /// Refusals in between are logged at level debug, so that no client can flood the log.
-const WARNING_INTERVAL: Duration = Duration::from_secs(600);
+const WARNING_INTERVAL: Duration = Duration::from_mins(10);
 
 /// Decides who may scrape.
 pub struct Guard {

@@ -31,7 +31,7 @@ impl Monitor {
         ] {
             let nodes = fleet.members.len();
             let of_all = format!("count(group by (instance) ({remembered})) == {nodes}");
-            prometheus.wait_up_to(Duration::from_secs(600), &of_all);
+            prometheus.wait_up_to(Duration::from_mins(10), &of_all);
         }
         Self { prometheus, pace }
     }
@@ -69,7 +69,7 @@ impl Monitor {
             self.prometheus.api("query", &[("query", &expression)])
         } else {
             let end = SystemTime::UNIX_EPOCH.elapsed().unwrap();
-            let start = end - self.pace.shorten(Duration::from_secs(3 * 3600));
+            let start = end - self.pace.shorten(Duration::from_hours(3));
             let [start, end, step] =
                 [start, end, self.pace.scrape_interval()].map(|it| it.as_secs_f64().to_string());
             let range =

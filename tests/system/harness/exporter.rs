@@ -1,5 +1,7 @@
 //! An exporter that systemd runs in the guest.
 
+use std::mem::DropGuard;
+
 use super::{Expected, Node, PATIENCE, host_address};
 use crate::support::{Exposition, eventually, get};
 
@@ -35,10 +37,10 @@ impl<'a> Exporter<'a> {
 
     /// The first scrape that meets a condition.
     pub fn scrape_until(&self, what: &str, met: impl Fn(&Exposition) -> bool) -> Exposition {
-        let mut last = ShownOnFailure(String::new());
+        let mut last = DropGuard::new(String::new(), show_on_failure);
         eventually(what, PATIENCE, || {
             let scrape = self.scrape();
-            last.0.clone_from(&scrape.text);
+            last.clone_from(&scrape.text);
             met(&scrape).then_some(scrape)
         })
     }
@@ -51,11 +53,11 @@ impl<'a> Exporter<'a> {
 
     /// The first scrape that holds all that is expected.
     pub fn wait_for_all(&self, what: &str, expected: &Expected) -> Exposition {
-        let mut last = ShownOnFailure(String::new());
+        let mut last = DropGuard::new(String::new(), show_on_failure);
         eventually(what, PATIENCE, || {
             let scrape = self.scrape();
-            last.0 = expected.differences(&scrape).join("\n");
-            last.0.is_empty().then_some(scrape)
+            *last = expected.differences(&scrape).join("\n");
+            last.is_empty().then_some(scrape)
         })
     }
 
@@ -73,13 +75,8 @@ impl<'a> Exporter<'a> {
     }
 }
 
-struct ShownOnFailure(String);
-
-impl Drop for ShownOnFailure {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            let samples = self.0.lines().filter(|line| !line.starts_with('#'));
-            samples.for_each(|line| eprintln!("{line}"));
-        }
+fn show_on_failure(text: String) {
+    if std::thread::panicking() {
+        text.lines().filter(|line| !line.starts_with('#')).for_each(|line| eprintln!("{line}"));
     }
 }

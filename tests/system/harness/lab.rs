@@ -23,8 +23,8 @@ impl Outcome {
         let output = output.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         Self {
             status: output.status.code().expect("killed by a signal"),
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            stdout: String::from_utf8_lossy_owned(output.stdout),
+            stderr: String::from_utf8_lossy_owned(output.stderr),
         }
     }
 

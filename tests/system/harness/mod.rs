@@ -17,7 +17,7 @@ pub use prometheus::Prometheus;
 pub use tally::Tally;
 
 /// How long anything may take. The guest may be emulated, on a busy host.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_mins(1);
 
 /// The values of `--source` that name one source.
 pub const SOURCES: [&str; 3] = ["mad", "opapmaquery", "sysfs"];

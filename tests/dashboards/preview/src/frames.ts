@@ -13,7 +13,7 @@ import {
   standardTransformersRegistry,
   transformDataFrame,
 } from "@grafana/data";
-import type { Panel, Scene, Target } from "./model";
+import type { Panel, Scene, Target } from "./model.ts";
 
 type Point = [number, string];
 type Series = { metric: Record<string, string> } & ({ value: Point } | { values: Point[] });

@@ -2,9 +2,9 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Dashboard } from "./model";
-import { checkSchema } from "./schema";
-import { takeScreenshots } from "./screenshots";
+import type { Dashboard } from "./model.ts";
+import { checkSchema } from "./schema.ts";
+import { takeScreenshots } from "./screenshots.ts";
 
 const FOLDER = "../../../dashboards";
 

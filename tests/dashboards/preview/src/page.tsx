@@ -5,8 +5,8 @@ import { BigValue, GlobalStyles, PanelChrome, Table, TimeSeries } from "@grafana
 import type { ReactElement } from "react";
 import { createRoot } from "react-dom/client";
 import "uplot/dist/uPlot.min.css";
-import { framesOf, substitute, theme } from "./frames";
-import { PAGE_WIDTH, type Panel, type Scene } from "./model";
+import { framesOf, substitute, theme } from "./frames.ts";
+import { PAGE_WIDTH, type Panel, type Scene } from "./model.ts";
 
 // Grafana's grid, in pixels.
 const GAP = 8;

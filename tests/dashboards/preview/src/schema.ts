@@ -1,8 +1,8 @@
 // Type-checks dashboards against Grafana's schema, which exists only as TypeScript types.
 
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import type { Dashboard, Panel } from "./model";
+import { mkdirSync, writeFileSync } from "node:fs";
+import type { Dashboard, Panel } from "./model.ts";
 
 const PLUGINS = { stat: "Stat", timeseries: "TimeSeries", table: "Table" };
 
@@ -42,6 +42,7 @@ function panelClaims({ type, options, fieldConfig }: Panel): string[] {
 }
 
 export function checkSchema(dashboards: Map<string, Dashboard>): void {
+  mkdirSync("out", { recursive: true });
   const files = [...dashboards].map(([name, dashboard]) => {
     const claims = [claim(dashboard, "Dashboard"), ...dashboard.panels.flatMap(panelClaims)];
     writeFileSync(`out/${name}.ts`, [...PRELUDE, ...claims].join("\n"));

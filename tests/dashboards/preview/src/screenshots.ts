@@ -3,8 +3,8 @@
 import { createRequire } from "node:module";
 import { parseArgs } from "node:util";
 import { build, type Plugin } from "esbuild";
-import type { Page } from "playwright-core";
-import { type Dashboard, PAGE_WIDTH, type Scene } from "./model";
+import { chromium, type Page } from "playwright-core";
+import { type Dashboard, PAGE_WIDTH, type Scene } from "./model.ts";
 
 const { resolve } = createRequire(import.meta.url);
 const QUIET_FLAGS = ["--disable-gpu", "--disable-quic"];
@@ -49,8 +49,6 @@ export async function takeScreenshots(
     $__range: `${end - start}s`,
     $__rate_interval: "20s",
   };
-  // Loaded only here, because it needs a newer Node.js than the schema check does.
-  const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath: values.chromium, args: QUIET_FLAGS });
   try {
     for (const [name, dashboard] of dashboards) {
