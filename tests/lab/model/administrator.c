@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The subnet administrator at the SM's LID: vFabrics, the neighbor's name and the managers. */
 #include <asm/unaligned.h>
-#include "sim.h"
+#include "model.h"
 
 enum { CLASS_PORT_INFO = 0x01, NODE_RECORD = 0x11, SM_INFO_RECORD = 0x18, VF_INFO_RECORD = 0x89 };
 
 #define GET_TABLE	0x12
 #define BUSY		0x001
+#define BAD_ATTRIBUTE	0x00c
+#define STANDBY_GONE	4	/* follows the four states of a manager */
 #define INVALID_REQUEST	0x200
 #define BY_NODE_GUID	0x100
 #define SM_KEY		0x5ec2e75ec2e75ec2ull
@@ -23,25 +25,32 @@ struct sa_mad {
 	u8 data[SEGMENT_BYTES];
 } __packed;
 
-/* Starts the next record of the table. */
-static u8 *record(struct sim *s, size_t size)
+/* Appends a big-endian field. */
+static void put(u8 **cursor, int bytes, u64 value)
 {
-	u8 *p = s->sa.table + s->sa.length;
-
-	s->sa.stride = ALIGN(size, 8);
-	s->sa.length += s->sa.stride;
-	return memset(p, 0, s->sa.stride);
+	while (bytes--)
+		*(*cursor)++ = value >> 8 * bytes;
 }
 
-static void vfabric_records(struct sim *s)
+/* Starts the next record of the table. */
+static u8 *record(struct chip *chip, size_t size)
+{
+	u8 *p = chip->sa.table + chip->sa.length;
+
+	chip->sa.stride = ALIGN(size, 8);
+	chip->sa.length += chip->sa.stride;
+	return memset(p, 0, chip->sa.stride);
+}
+
+static void vfabric_records(struct chip *chip)
 {
 	static const struct { const char *name; u16 pkey; u8 sl, percent; } first[] = {
 		{ "Default", 0x0001, 0, 0 }, { "Admin", 0x7fff, 0, 0 },
 		{ "Compute", 0x0002, 1, 50 }, { "Storage", 0x0003, 2, 30 },
 	};
 
-	for (int i = 0; i < s->k.vfabrics; i++) {
-		u8 *p = record(s, 128);
+	for (int i = 0; i < min_t(u64, chip->knob.vfabrics, MAX_VFABRICS); i++) {
+		u8 *p = record(chip, 128);
 
 		put_unaligned_be16(i, p);
 		if (i >= ARRAY_SIZE(first)) {
@@ -57,22 +66,22 @@ static void vfabric_records(struct sim *s)
 	}
 }
 
-static void neighbor_record(struct sim *s)
+static void neighbor_record(struct chip *chip)
 {
-	u8 *p = record(s, 116);
+	u8 *p = record(chip, 116);
 
 	put(&p, 4, 3);	/* LID */
 	put(&p, 4, 0);
-	put(&p, 4, OPA_VERSION << 24 | OPA_VERSION << 16 | RDMA_NODE_IB_SWITCH << 8 | 48);
+	put(&p, 4, OPA_MGMT_BASE_VERSION << 24 | OPA_MGMT_BASE_VERSION << 16 | RDMA_NODE_IB_SWITCH << 8 | 48);
 	put(&p, 4, 0);
 	for (int i = 0; i < 3; i++)	/* system image, node and port */
-		put(&p, 8, s->k.neighbor_guid);
+		put(&p, 8, REG(chip, DC_DC8051_STS_REMOTE_GUID));
 	strcpy(p + 12, "edge01 rack 7");
 }
 
-static void manager_record(struct sim *s, u32 lid, u8 priority, u8 state)
+static void manager_record(struct chip *chip, u32 lid, u8 priority, u8 state)
 {
-	u8 *p = record(s, 34);
+	u8 *p = record(chip, 34);
 
 	put(&p, 4, lid);
 	put(&p, 4, 0);
@@ -83,30 +92,30 @@ static void manager_record(struct sim *s, u32 lid, u8 priority, u8 state)
 }
 
 /* Fills the table, and returns the MAD status. */
-static u16 look_up(struct sim *s, const struct sa_mad *request, size_t template_bytes)
+static u16 look_up(struct chip *chip, const struct sa_mad *request, size_t template_bytes)
 {
 	u64 mask = be64_to_cpu(request->mask);
 
 	switch (be16_to_cpu(request->h.attr_id)) {
 	case CLASS_PORT_INFO:
-		memset(record(s, 80), OPA_VERSION, 2);
+		memset(record(chip, 80), OPA_MGMT_BASE_VERSION, 2);
 		return 0;
 	case VF_INFO_RECORD:
-		vfabric_records(s);
+		vfabric_records(chip);
 		return 0;
 	case NODE_RECORD:
 		if (template_bytes < 116)
 			return INVALID_REQUEST;
-		s->calls[CALL_SA_SCAN] += mask != BY_NODE_GUID;
-		if (!mask || get_unaligned_be64(request->data + 24) == s->k.neighbor_guid)
-			neighbor_record(s);
+		TALLY(chip, sa_scans, mask != BY_NODE_GUID);
+		if (!mask || get_unaligned_be64(request->data + 24) == REG(chip, DC_DC8051_STS_REMOTE_GUID))
+			neighbor_record(chip);
 		return 0;
 	case SM_INFO_RECORD:
 		if (template_bytes < 34)
 			return INVALID_REQUEST;
-		manager_record(s, s->k.sm_lid, 8, 3);
-		if (s->k.standby_state != STANDBY_GONE)
-			manager_record(s, s->k.sm_lid + 1, 1, s->k.standby_state);
+		manager_record(chip, chip->knob.sm_lid, 8, 3);
+		if (chip->knob.standby_state != STANDBY_GONE)
+			manager_record(chip, chip->knob.sm_lid + 1, 1, chip->knob.standby_state);
 		return 0;
 	default:
 		return BAD_ATTRIBUTE;
@@ -114,17 +123,17 @@ static u16 look_up(struct sim *s, const struct sa_mad *request, size_t template_
 }
 
 /* Sends the RMPP segments in this range that the table has. */
-static void send_segments(struct sim *s, struct sa_mad *mad, u32 from, u32 to, u16 pkey_index)
+static void send_segments(struct chip *chip, struct sa_mad *mad, u32 from, u32 to, u16 pkey)
 {
-	u32 last = max_t(u32, 1, DIV_ROUND_UP(s->sa.length, SEGMENT_BYTES));
+	u32 last = max_t(u32, 1, DIV_ROUND_UP(chip->sa.length, SEGMENT_BYTES));
 
 	mad->h.method |= IB_MGMT_METHOD_RESP;
-	mad->stride = cpu_to_be16(s->sa.stride / 8);
+	mad->stride = cpu_to_be16(chip->sa.stride / 8);
 	for (u32 number = from; number <= min(to, last); number++) {
 		size_t start = (number - 1) * SEGMENT_BYTES;
-		size_t bytes = min_t(size_t, s->sa.length - start, SEGMENT_BYTES);
+		size_t bytes = min_t(size_t, chip->sa.length - start, SEGMENT_BYTES);
 		u32 payload = number == last ? SA_HEADER_BYTES + bytes :
-			      number == 1 ? last * SA_HEADER_BYTES + s->sa.length : 0;
+			      number == 1 ? last * SA_HEADER_BYTES + chip->sa.length : 0;
 
 		mad->rmpp = (struct ib_rmpp_hdr){
 			IB_MGMT_RMPP_VERSION, IB_MGMT_RMPP_TYPE_DATA,
@@ -135,43 +144,43 @@ static void send_segments(struct sim *s, struct sa_mad *mad, u32 from, u32 to, u
 		/* A Get has its one record in a plain MAD. */
 		if (mad->h.method == IB_MGMT_METHOD_GET_RESP)
 			mad->rmpp = (struct ib_rmpp_hdr){};
-		memcpy(mad->data, s->sa.table + start, bytes);
-		receive_from_sm(s, mad, IB_MGMT_SA_HDR + bytes, pkey_index);
+		memcpy(mad->data, chip->sa.table + start, bytes);
+		wire_receive(chip, mad, IB_MGMT_SA_HDR + bytes, pkey);
 	}
 }
 
 /* Takes a request or an acknowledgement, in a buffer of the largest MAD's size. */
-void sa_opa(struct sim *s, void *buffer, size_t length, u16 pkey_index)
+void administrator_take(struct chip *chip, void *buffer, size_t length, u16 pkey)
 {
 	struct sa_mad *mad = buffer;
-	u16 pkey = rvt_get_pkey(&s->rdi, 0, pkey_index), status;
+	u16 status;
 
-	if (s->k.sa == SA_ABSENT || length < IB_MGMT_SA_HDR ||
-	    mad->h.base_version != OPA_VERSION || mad->h.mgmt_class != IB_MGMT_CLASS_SUBN_ADM)
+	if (chip->knob.sa == SA_ABSENT || length < IB_MGMT_SA_HDR ||
+	    mad->h.base_version != OPA_MGMT_BASE_VERSION || mad->h.mgmt_class != IB_MGMT_CLASS_SUBN_ADM)
 		return;
 	if (mad->rmpp.rmpp_rtime_flags & IB_MGMT_RMPP_FLAG_ACTIVE) {
-		if (mad->rmpp.rmpp_type == IB_MGMT_RMPP_TYPE_ACK && mad->h.tid == s->sa.transaction)
-			send_segments(s, mad, be32_to_cpu(mad->rmpp.seg_num) + 1,
-				      be32_to_cpu(mad->rmpp.paylen_newwin), pkey_index);
+		if (mad->rmpp.rmpp_type == IB_MGMT_RMPP_TYPE_ACK && mad->h.tid == chip->sa.transaction)
+			send_segments(chip, mad, be32_to_cpu(mad->rmpp.seg_num) + 1,
+				      be32_to_cpu(mad->rmpp.paylen_newwin), pkey);
 		return;
 	}
 
-	tally(s, &mad->h);
-	if (s->k.state != IB_PORT_ACTIVE || mad->sm_key ||
+	tally_mad(chip, &mad->h);
+	if (driver_lstate(driver_of(chip)->pport) != IB_PORT_ACTIVE || mad->sm_key ||
 	    (mad->h.method != IB_MGMT_METHOD_GET && mad->h.method != GET_TABLE) ||
-	    (pkey != PKEY_FULL &&
-	     (pkey != PKEY_LIMITED || be16_to_cpu(mad->h.attr_id) == SM_INFO_RECORD))) {
-		s->calls[CALL_SA_FORBIDDEN]++;
+	    (pkey != FULL_MGMT_P_KEY &&
+	     (pkey != LIM_MGMT_P_KEY || be16_to_cpu(mad->h.attr_id) == SM_INFO_RECORD))) {
+		TALLY(chip, sa_forbidden, 1);
 		return;
 	}
-	if (s->k.sa == SA_SILENT)
+	if (chip->knob.sa == SA_SILENT)
 		return;
 
-	s->sa.transaction = mad->h.tid;
-	s->sa.length = s->sa.stride = 0;
-	status = s->k.sa == SA_BUSY ? BUSY : look_up(s, mad, length - IB_MGMT_SA_HDR);
+	chip->sa.transaction = mad->h.tid;
+	chip->sa.length = chip->sa.stride = 0;
+	status = chip->knob.sa == SA_BUSY ? BUSY : look_up(chip, mad, length - IB_MGMT_SA_HDR);
 	mad->h.status = cpu_to_be16(status);
-	if (s->k.sa == SA_NONSENSE)
-		memset(s->sa.table, 0xee, s->sa.length);
-	send_segments(s, mad, 1, 1, pkey_index);
+	if (chip->knob.sa == SA_NONSENSE)
+		memset(chip->sa.table, 0xee, chip->sa.length);
+	send_segments(chip, mad, 1, 1, pkey);
 }
