@@ -526,8 +526,7 @@ tests:
     input_series:
       - *active
       - *quality
-      - {series: 'omnipath_port_capacity_bytes_per_second{instance="n1",device="hfi1_0",port="1"}', values: '12500000000x60'}
-      - {series: 'omnipath_port_transmit_wait_flits_total{instance="n1",device="hfi1_0",port="1"}', values: '0+37500000000x60'}
+      - {series: 'omnipath_port_transmit_wait_seconds_total{instance="n1",device="hfi1_0",port="1"}', values: '0+24x60'}
     promql_expr_test:
       - expr: *firing
         eval_time: 30m

@@ -174,9 +174,8 @@ groups:
       - record: omnipath:port_capacity:bytes_per_second
         expr: omnipath_port_capacity_bytes_per_second or omnipath_port_nominal_rate_bytes_per_second
 
-      # A flit time is the time that the link needs for 8 bytes.
       - record: omnipath:port_transmit_wait:ratio_rate5m
-        expr: 8 * rate(omnipath_port_transmit_wait_flits_total[5m]) / (omnipath:port_capacity:bytes_per_second > 0)
+        expr: rate(omnipath_port_transmit_wait_seconds_total[5m])
 
       - record: omnipath:fabric_transmit_bytes:rate5m
         expr: sum by (fabric) (rate(omnipath_port_transmit_bytes_total[5m]))

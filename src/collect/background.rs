@@ -44,6 +44,8 @@ struct State<T, S> {
     value: Option<(T, Instant)>,
     tracker: Tracker,
     due: Option<Instant>,
+    /// After a failure. It doubles, as a cable that is silent costs I2C time and a kernel message.
+    pause: Duration,
     is_reading: bool,
     /// Takes the place of the read under way, whose result is out of date.
     next: Option<Read<T, S>>,
@@ -72,6 +74,7 @@ impl<T: Clone + Send + 'static, S: Send + 'static> Background<T, S> {
             value: None,
             tracker: context.ledger.tracker(collector, subject),
             due: None,
+            pause: LONGEST_PAUSE,
             is_reading: false,
             next: None,
             awaited_until: None,
@@ -160,11 +163,12 @@ impl<T, S> State<T, S> {
         }
         self.tracker.record(&outcome);
         match outcome.result {
-            Ok(value) => self.value = Some((value, Instant::now())),
+            Ok(value) => (self.value, self.pause) = (Some((value, Instant::now())), LONGEST_PAUSE),
             Err(failure) => {
                 // No answer is a missed refresh, but an error says that the old value is wrong.
                 self.value.take_if(|_| failure.reason != Reason::Timeout);
-                self.due = self.due.min(Some(Instant::now() + LONGEST_PAUSE));
+                self.due = self.due.min(Some(Instant::now() + self.pause));
+                self.pause = (2 * self.pause).min(Duration::from_hours(24));
             }
         }
     }

@@ -14,10 +14,8 @@ use super::Purpose;
 use super::selection::{Selected, Selection, halfway_to};
 use crate::model::counter_table::Unit;
 use crate::model::{CounterId, Counters, Counts, PerCounter, Source};
-use crate::source::{Depth, DevicePort};
+use crate::source::{CACHE_LIFETIME, Depth, DevicePort};
 
-/// The kernel serves `hw_counters` from a copy for 10 ms, rounded up to its tick.
-const CACHE_LIFETIME: Duration = Duration::from_millis(25);
 const COMPARISON_INTERVAL: Duration = Duration::from_mins(1);
 const AFTER_FAILED_COMPARISON: Duration = Duration::from_secs(10);
 const HAS_HAD_PORT_STATUS: &str = "PortStatus";

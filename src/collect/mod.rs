@@ -11,6 +11,7 @@ mod fact_watch;
 mod history;
 mod infiniband;
 mod ledger;
+mod link_downs;
 mod node;
 mod port;
 mod port_details;

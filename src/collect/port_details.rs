@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::background::{Background, When};
 use super::fabric::FabricWatch;
-use super::history::recent_link_downs;
+use super::link_downs::recent_link_downs;
 use super::{Context, Purpose};
 use crate::model::diagnostic_table::Diagnostics;
 use crate::model::{
@@ -16,7 +16,8 @@ use crate::model::{
     VlBuffer, VlSet, VlSetup,
 };
 use crate::source::agent::Agent;
-use crate::source::{DevicePort, cable, diagnostics, vl};
+use crate::source::diagnostics::DiagnosticFiles;
+use crate::source::{DevicePort, cable, vl};
 
 pub struct PortDetails {
     port: DevicePort,
@@ -26,7 +27,7 @@ pub struct PortDetails {
     vl_buffers: Background<BTreeMap<u8, VlBuffer>, Agent>,
     cage: Background<Option<Cage>, Agent>,
     monitors: Background<Monitors, Agent>,
-    diagnostics: Background<Arc<Diagnostics>>,
+    diagnostics: Background<Arc<Diagnostics>, DiagnosticFiles>,
     pub fabric: Option<FabricWatch>,
 }
 
@@ -73,7 +74,12 @@ impl PortDetails {
                 port,
                 Agent::new(port),
             ),
-            diagnostics: Background::new(context, Collector::DIAGNOSTICS, port, ()),
+            diagnostics: Background::new(
+                context,
+                Collector::DIAGNOSTICS,
+                port,
+                DiagnosticFiles::new(port),
+            ),
             fabric: FabricWatch::new(context, port),
         }
     }
@@ -114,9 +120,7 @@ impl PortDetails {
         let Some(link) = self.seen.lock().link else { return };
         let (port, has_lid) = (self.port.clone(), link.lid.is_some_and(Lid::is_assigned));
         self.vl_setup.refresh(when, move |(), faults| Ok(vl::read_setup(&port, has_lid, faults)));
-        let port = self.port.clone();
-        self.diagnostics
-            .refresh(when, move |(), faults| diagnostics::read(&port, faults).map(Arc::new));
+        self.diagnostics.refresh(when, |files, faults| Ok(Arc::new(files.read(faults))));
 
         match link.answering {
             Some(answer) => self
@@ -191,6 +195,7 @@ impl PortDetails {
                 || VirtualLane {
                     number,
                     counts: reading.counters.vl(number).copied().unwrap_or_default(),
+                    seconds_waited: reading.waits.of_vl(number),
                     setup,
                     buffer: buffers.get(&number).copied(),
                 },

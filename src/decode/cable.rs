@@ -25,8 +25,8 @@ impl Default for Memory {
 
 impl Memory {
     pub fn insert(&mut self, block: CableBlock, data: &[u8]) -> Result<(), Failure> {
-        let data = Fields::new(data, CableBlock::BYTES, "CableInfo")?;
-        self.0[block as usize..][..CableBlock::BYTES].copy_from_slice(data.0);
+        let data = Fields::new(data, block.bytes(), "CableInfo")?;
+        self.0[block as usize..][..block.bytes()].copy_from_slice(data.0);
         Ok(())
     }
 

@@ -36,7 +36,7 @@ pub enum Query {
     Managers,
 }
 
-/// The 64-byte parts of a cable's memory that we read, by their address.
+/// The parts of a cable's memory that we read, by their address.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CableBlock {
     /// The only one that the driver fetches over I2C, which can block for 20 s.
@@ -48,7 +48,10 @@ pub enum CableBlock {
 }
 
 impl CableBlock {
-    pub const BYTES: usize = 64;
+    /// Each live byte costs I2C time, so the monitors end with the last one that we decode.
+    pub fn bytes(self) -> usize {
+        if self == Self::Monitors { 58 } else { 64 }
+    }
 }
 
 /// Who answers a query.
@@ -100,7 +103,7 @@ impl Query {
             Self::PortInfo => ("PortInfo", 0x0015, ONE_PORT),
             Self::BufferControl => ("BufferControlTable", 0x008a, ONE_PORT),
             Self::Cable(block) => {
-                let last_byte = CableBlock::BYTES as u32 - 1;
+                let last_byte = block.bytes() as u32 - 1;
                 ("CableInfo", 0x0032, (block as u32) << 19 | last_byte << 13)
             }
             Self::VFabrics => ("VFInfoRecord", 0x0089, 0),
@@ -134,8 +137,15 @@ impl Query {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    Lid(u16),
+    /// For a LID that does not fit in 16 bits, or would pass for a multicast one there.
+    Gid(u128),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Route {
-    pub lid: u16,
+    pub destination: Destination,
     pub service_level: u8,
     pub p_key_index: u16,
 }

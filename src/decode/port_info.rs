@@ -17,6 +17,7 @@ pub const NEIGHBOR_GUID: Range<usize> = 208..216;
 pub const BUFFER_CONTROL_BYTES: usize = 132;
 
 const QSFP_PORT: u8 = 4;
+const CONFIGURATION_HAS_BEGUN: u8 = 1 << 5;
 
 pub fn decode(data: &[u8]) -> Result<PortInfo, Failure> {
     let fields = Fields::new(data, BYTES, "PortInfo")?;
@@ -28,6 +29,7 @@ pub fn decode(data: &[u8]) -> Result<PortInfo, Failure> {
     // A link that is up has lanes, so an empty mask there is no reading.
     let lanes_in_use = |offset| if state.is_up() { lanes(fields.u16(offset)) } else { Some(0) };
     let is_offline = matches!(physical_state, PhysicalState::OFFLINE | PhysicalState::DISABLED);
+    let down_codes = DownCodes { local: fields.u8(45), neighbor: fields.u8(46) };
     Ok(PortInfo {
         state,
         physical_state,
@@ -44,7 +46,12 @@ pub fn decode(data: &[u8]) -> Result<PortInfo, Failure> {
         neighbor: neighbor(fields).filter(|_| state.is_up()),
         offline_reason: offline_reason(fields.u8(17) & 0xf).filter(|_| is_offline),
         init_reason: init_reason(fields.u8(24) >> 4).filter(|_| state == PortState::INIT),
-        down_codes: DownCodes { local: fields.u8(45), neighbor: fields.u8(46) },
+        down_codes,
+        breaks_width_policy: is_offline && breaks_width_policy(fields),
+        fell_locally: down_codes == DownCodes::default()
+            && !is_offline
+            && fell_locally(fields, state),
+        bounces_on_errors: fields.u32(92) != 0,
         m_key_violations: fields.u16(30),
         p_key_violations: fields.u16(32),
         q_key_violations: fields.u16(34),
@@ -63,6 +70,26 @@ pub fn decode_buffers(data: &[u8], unit_bytes: u64) -> Result<BTreeMap<u8, VlBuf
         (vl, VlBuffer { dedicated_bytes, shared_bytes })
     };
     Ok(VlSet::ALL.iter().map(buffer).collect())
+}
+
+/// The driver's own test. It keeps the lanes until the link is quiet.
+fn breaks_width_policy(fields: Fields) -> bool {
+    let allowed = match fields.u16(62) {
+        0 => fields.u16(58),
+        enabled => enabled,
+    };
+    let in_use = [fields.u16(64), fields.u16(66)];
+    !in_use.contains(&0) && in_use.iter().any(|lanes| lanes & allowed == 0)
+}
+
+/// hfi1 gives a reason, and forgets the neighbour, only if the link fell under it. The subnet
+/// manager erases the reason once it has begun to configure the port.
+fn fell_locally(fields: Fields, state: PortState) -> bool {
+    match state {
+        PortState::DOWN => neighbor(fields).is_some(),
+        PortState::INIT => fields.u8(17) & CONFIGURATION_HAS_BEGUN == 0,
+        _ => false,
+    }
 }
 
 /// The widest in a mask where bit n stands for n + 1 lanes.

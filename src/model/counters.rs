@@ -147,3 +147,16 @@ pub fn known_count(count: u64) -> Option<u64> {
 pub fn growth(before: u64, now: u64) -> u64 {
     now.checked_sub(before).unwrap_or(now)
 }
+
+/// Seconds with data queued but not sent.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Waits {
+    pub port: Option<f64>,
+    pub vls: Vec<(u8, f64)>,
+}
+
+impl Waits {
+    pub fn of_vl(&self, vl: u8) -> Option<f64> {
+        self.vls.iter().find(|(number, _)| *number == vl).map(|(_, seconds)| *seconds)
+    }
+}

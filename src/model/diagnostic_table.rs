@@ -54,7 +54,7 @@ pub const DIAGNOSTICS: &[Diagnostic] = &[
     link_row("port_crc_errors_total", &["DcTotCrc"],
         "Link transfer packets with a bad CRC"),
     link_row("port_lane_crc_errors_total", &["DcCrcLn0", "DcCrcLn1", "DcCrcLn2", "DcCrcLn3"],
-        "Bad CRCs traced to one lane"),
+        "Bad CRCs traced to one lane, numbered from 0 by the chip; which of the cable's lanes that is, is not known"),
     link_row("port_multi_lane_crc_errors_total", &["DcMultLn"],
         "Bad CRCs traced to several lanes"),
     link_row("port_good_link_transfer_packets_total", &["DcGoodLTP"],
@@ -100,7 +100,7 @@ pub const DIAGNOSTICS: &[Diagnostic] = &[
     row("device_chip_errors_total", &["CceErrStatusAggregatedCnt"],
         "Errors in the chip's core or PCIe block"),
     row("device_sdma_halts_total", &["SDmaHaltErr"],
-        "Halts of a send DMA engine"),
+        "Halts of a send DMA engine; no fault in itself, as the driver halts each engine to start it"),
 ];
 
 /// The files of `counters/` that only an InfiniBand port fills.

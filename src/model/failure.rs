@@ -56,8 +56,8 @@ impl Failure {
     pub fn remedy(&self, source: Source) -> &'static str {
         match (source, self.reason) {
             (_, Reason::Protected) => {
-                "set the Fabric Manager's M_Key protection to 1 or less, then delete the \
-                m-key file in /run/omnipath-exporter"
+                "set the Fabric Manager's M_Key protection to 1 or less; to have the port asked \
+                again at once, delete the m-key file in /run/omnipath-exporter"
             }
             (Source::Mad, Reason::Missing) => {
                 "load the module with `modprobe ib_umad`, and in a container mount /dev/infiniband"

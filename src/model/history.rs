@@ -28,6 +28,8 @@ pub enum DownReason {
     Reboot,
     Administrative,
     NeighborLost,
+    /// This end took the link down: its driver, or a command to the port.
+    LocalBounce,
     Unknown,
 }
 
@@ -43,6 +45,8 @@ impl DownReason {
             Some(OfflineReason::Disabled) => Self::Administrative,
             Some(OfflineReason::WidthPolicy) => Self::WidthPolicy,
             Some(OfflineReason::SpeedPolicy) => Self::SpeedPolicy,
+            _ if info.breaks_width_policy => Self::WidthPolicy,
+            _ if info.fell_locally => Self::LocalBounce,
             _ => Self::Unknown,
         };
         let codes = info.down_codes;

@@ -71,6 +71,12 @@ impl PhysicalState {
     pub const LINK_UP: Self = Self(5);
     pub const OFFLINE: Self = Self(9);
 
+    /// Only in these states does the driver read the link control block itself. In the others the
+    /// block may be held in reset, or stand behind a copy that all adapters share.
+    pub fn is_steady(self) -> bool {
+        matches!(self, Self::LINK_UP | Self::POLLING)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::POLLING => "Polling",
@@ -139,6 +145,12 @@ pub struct PortInfo {
     pub offline_reason: Option<OfflineReason>,
     pub init_reason: Option<InitReason>,
     pub down_codes: DownCodes,
+    /// The link is going down, and still shows fewer lanes than it may run on.
+    pub breaks_width_policy: bool,
+    /// It shows the signs of a link that this end took down.
+    pub fell_locally: bool,
+    /// Whether any PortErrorAction is set.
+    pub bounces_on_errors: bool,
     pub m_key_violations: u16,
     pub p_key_violations: u16,
     pub q_key_violations: u16,

@@ -7,7 +7,7 @@ use super::counter_table::Unit;
 use super::diagnostic_table::Diagnostics;
 use super::{
     BYTES_PER_WORD, Cable, Cage, Collector, CollectorStatus, CounterId, Counters, Counts, Fabric,
-    Facts, Failure, History, Link, Monitors, PortInfo, Reason, Source, Usage, VirtualLane,
+    Facts, Failure, History, Link, Monitors, PortInfo, Reason, Source, Usage, VirtualLane, Waits,
 };
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -47,7 +47,9 @@ impl Snapshot {
             .flat_map(|adapter| &mut adapter.ports)
         {
             port.reading = Reading::default();
-            port.vls.iter_mut().for_each(|vl| vl.counts = Counts::default());
+            for vl in &mut port.vls {
+                (vl.counts, vl.seconds_waited) = (Counts::default(), None);
+            }
         }
         for status in &mut self.collectors {
             (status.success, status.duration, status.errors) = Default::default();
@@ -121,6 +123,7 @@ pub struct Reading {
     /// Why `info` is unknown, if it was asked for.
     pub info_failure: Option<Failure>,
     pub counters: Counters,
+    pub waits: Waits,
     pub counted_at: Option<Instant>,
     pub source: Option<Source>,
     /// The sources that were preferred to `source`, and failed.

@@ -40,6 +40,7 @@ impl FromIterator<u8> for VlSet {
 pub struct VirtualLane {
     pub number: u8,
     pub counts: Counts,
+    pub seconds_waited: Option<f64>,
     pub setup: VlSetup,
     pub buffer: Option<VlBuffer>,
 }

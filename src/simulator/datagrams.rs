@@ -3,9 +3,9 @@
 use std::io;
 
 use super::{MadFault, SimulatedPort, put};
-use crate::decode::mad::{CableBlock, Class, Query, Request, STATUS_UNSUPPORTED};
+use crate::decode::mad::{Class, Query, Request, STATUS_UNSUPPORTED};
 use crate::decode::{port_info, port_status};
-use crate::model::{CounterId, MANAGEMENT_VL, VlSet};
+use crate::model::{CounterId, MANAGEMENT_VL, PortState, VlSet};
 
 pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
     let class = request.query.class();
@@ -22,7 +22,7 @@ pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
         (_, Query::PortInfo) => Ok(info(port)),
         (_, Query::BufferControl) => Ok(buffers(port)),
         (_, Query::Cable(block)) => match &port.cable {
-            Some(cable) => Ok(cable.memory()[block as usize..][..CableBlock::BYTES].to_vec()),
+            Some(cable) => Ok(cable.memory()[block as usize..][..block.bytes()].to_vec()),
             None => Err(STATUS_UNSUPPORTED),
         },
         (_, Query::VFabrics) => Ok(port.fabric.vfabric_table()),
@@ -80,7 +80,7 @@ fn info(port: &SimulatedPort) -> Vec<u8> {
     let width = |lanes: u8| while_up((1 << lanes) >> 1);
     let fields: [(usize, usize, u64); 21] = [
         (0, 4, port.lid.into()),
-        (17, 1, port.offline_code.into()),
+        (17, 1, u64::from(port.offline_code) | u64::from(port.state > PortState::INIT) << 5),
         (19, 1, (port.physical_state.0 << 4 | port.state.0).into()),
         (20, 1, 4),
         (24, 1, (port.init_code << 4).into()),

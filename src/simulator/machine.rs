@@ -118,6 +118,10 @@ impl Machine for Simulator {
         *node.queries.entry("opapmaquery".to_owned()).or_default() += 1;
         Ok(report::run(&node, arguments))
     }
+
+    fn uptime(&self) -> Duration {
+        self.0.started.elapsed()
+    }
 }
 
 /// Like the kernel with `hw_counters`, it takes all its values at once.

@@ -97,7 +97,7 @@ impl SimulatedPort {
             counts: PerCounter::default(),
             vl_counts: VlSet::ALL.iter().map(|vl| (vl, PerCounter::default())).collect(),
             narrow_wait: 0,
-            diagnostics: BTreeMap::new(),
+            diagnostics: [("DcGoodLTP", 1_000_000)].into(),
             rates: Vec::new(),
             diagnostic_rates: BTreeMap::new(),
             swing: 0.0,

@@ -7,8 +7,9 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::protection::{self, Standing};
 use super::{DevicePort, Directory};
-use crate::decode::mad::{Class, PERMISSIVE_LID, Query, Request, Route};
+use crate::decode::mad::{Class, Destination, PERMISSIVE_LID, Query, Request, Route};
 use crate::decode::{port_info, sysfs};
 use crate::model::{Failure, Generation, PortInfo, PortState, Reason};
 use crate::system::QUERY_TIMEOUT;
@@ -16,8 +17,9 @@ use crate::system::QUERY_TIMEOUT;
 const FULL_MANAGEMENT_KEY: u16 = 0xffff;
 const LIMITED_MANAGEMENT_KEY: u16 = 0x7fff;
 const KEYS_SEARCHED: u16 = 32;
-const HIGHEST_UNICAST_LID: u16 = 0xbfff;
-const M_KEY_NOTE: &str = "m-key";
+const HIGHEST_SHORT_LID: u32 = 0xbfff;
+/// Marks a GID whose low bits are a LID.
+const LID_IN_GID: u128 = 0x00066a << 40;
 
 pub struct Agent {
     port: DevicePort,
@@ -53,9 +55,10 @@ impl Agent {
 
     /// Gives the data of the reply.
     pub fn ask(&mut self, query: Query) -> Result<Vec<u8>, Failure> {
-        if query.class() == Class::Subnet {
-            check_unprotected(&self.port)?;
-        }
+        let standing = match query.class() {
+            Class::Subnet => protection::standing(&self.port)?,
+            _ => Standing::Open,
+        };
         let node = self.find_umad()?;
         let route =
             self.route(query).map_err(|failure| Failure::new(Reason::Failed, failure.message))?;
@@ -63,26 +66,24 @@ impl Agent {
         let request = Request { query, route, transaction: self.transaction };
 
         let sent = Instant::now();
-        match self.port.environment.machine.exchange(&node, &request) {
-            Ok(reply) => request.data_of(&reply).map(<[u8]>::to_vec),
-            Err(error)
-                if error.kind() == ErrorKind::InvalidInput && self.lacks_m_key(&request, sent) =>
-            {
-                let note = self.port.note_name(M_KEY_NOTE);
-                self.port
-                    .environment
-                    .notes
-                    .insist(&note, "A query without the M_Key was refused.\n");
-                Err(protected(&self.port))
-            }
-            Err(error) => {
-                Err(Failure::io(format_args!("{} on {}", query.name(), node.display()), &error))
-            }
+        let reply = self.port.environment.machine.exchange(&node, &request);
+        if reply.is_ok() && standing != Standing::Open {
+            protection::note_answer(&self.port);
         }
+        let is_invalid = reply.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidInput);
+        if is_invalid && self.may_lack_m_key(&request, sent) {
+            if query == Query::PortInfo {
+                return Err(protection::note_refusal(&self.port, standing));
+            }
+            // Protection covers every subnet query, so one that fails alone must not stop the rest.
+            self.ask(Query::PortInfo)?;
+        }
+        let subject = format_args!("{} on {}", query.name(), node.display());
+        request.data_of(&reply.map_err(|error| Failure::io(subject, &error))?).map(<[u8]>::to_vec)
     }
 
     /// Rules out the other causes of EINVAL.
-    fn lacks_m_key(&mut self, request: &Request, sent: Instant) -> bool {
+    fn may_lack_m_key(&mut self, request: &Request, sent: Instant) -> bool {
         let firmware_was_silent =
             self.port.device.generation == Generation::Cn5000 && sent.elapsed() > QUERY_TIMEOUT / 2;
         request.query.class() == Class::Subnet
@@ -114,7 +115,7 @@ impl Agent {
         match query.class() {
             // The full key would do too, but vanishes whenever the link restarts.
             Class::Subnet => Ok(Route {
-                lid: PERMISSIVE_LID,
+                destination: Destination::Lid(PERMISSIVE_LID),
                 service_level: 0,
                 p_key_index: self.key_index([LIMITED_MANAGEMENT_KEY, FULL_MANAGEMENT_KEY])?,
             }),
@@ -122,7 +123,7 @@ impl Agent {
             Class::Performance => Ok(Route {
                 p_key_index: self.key_index([FULL_MANAGEMENT_KEY, LIMITED_MANAGEMENT_KEY])?,
                 service_level: self.files.visit()?.read("sm_sl", sysfs::decimal)?,
-                lid: self.loopback_lid()?,
+                destination: self.loopback()?,
             }),
             Class::Administration => Ok(Route {
                 p_key_index: self.key_index(match query {
@@ -130,7 +131,7 @@ impl Agent {
                     _ => [FULL_MANAGEMENT_KEY, LIMITED_MANAGEMENT_KEY],
                 })?,
                 service_level: self.files.visit()?.read("sm_sl", sysfs::decimal)?,
-                lid: self.files.read("sm_lid", |text| unicast(text).filter(|&lid| lid != 0))?,
+                destination: self.master()?,
             }),
         }
     }
@@ -158,15 +159,30 @@ impl Agent {
     }
 
     /// The permissive LID cannot go stale, but is known to loop back only on the 100 Series with
-    /// an LMC of 0. Elsewhere we do as the vendor's tools do, and use the port's own.
-    fn loopback_lid(&mut self) -> Result<u16, Failure> {
-        let needs_own_lid = self.files.read("lid_mask_count", sysfs::decimal::<u8>)? > 0
+    /// an LMC of 0. With a long LID the reply would go to its low 16 bits, and so to another node.
+    /// Elsewhere we do as the vendor's tools do, and use the port's own.
+    fn loopback(&mut self) -> Result<Destination, Failure> {
+        let lid = self.files.read_short("lid", sysfs::hexadecimal)?;
+        let needs_own_lid = lid > HIGHEST_SHORT_LID
+            || self.files.read("lid_mask_count", sysfs::decimal::<u8>)? > 0
             || self.port.device.generation == Generation::Cn5000
                 && self.files.read("state", sysfs::port_state)? == PortState::ACTIVE;
-        if !needs_own_lid {
-            return Ok(PERMISSIVE_LID);
+        if needs_own_lid { self.destination(lid) } else { Ok(Destination::Lid(PERMISSIVE_LID)) }
+    }
+
+    fn master(&mut self) -> Result<Destination, Failure> {
+        let lid =
+            self.files.read("sm_lid", |text| sysfs::hexadecimal(text).filter(|&lid| lid != 0))?;
+        self.destination(lid)
+    }
+
+    fn destination(&self, lid: u32) -> Result<Destination, Failure> {
+        if lid <= HIGHEST_SHORT_LID {
+            return Ok(Destination::Lid(lid as u16));
         }
-        self.files.read("lid", unicast)
+        let (prefix, _) =
+            self.port.directory("gids").visit()?.read("0", |text| sysfs::gid(text)?)?;
+        Ok(Destination::Gid(u128::from(prefix.0) << 64 | LID_IN_GID | u128::from(lid)))
     }
 }
 
@@ -177,17 +193,4 @@ impl Umad {
                 && files.read("port", sysfs::decimal) == Ok(port.number)
         })
     }
-}
-
-fn unicast(text: &str) -> Option<u16> {
-    sysfs::hexadecimal(text).filter(|&lid| lid <= HIGHEST_UNICAST_LID)
-}
-
-/// Each refusal sends a trap to the Fabric Manager, so one a boot is all that we cause.
-pub(super) fn check_unprotected(port: &DevicePort) -> Result<(), Failure> {
-    port.read_note(M_KEY_NOTE).map_or(Ok(()), |_| Err(protected(port)))
-}
-
-fn protected(port: &DevicePort) -> Failure {
-    Failure::new(Reason::Protected, format!("{port} refuses subnet queries without its M_Key"))
 }

@@ -9,12 +9,15 @@ mod directory;
 pub mod discovery;
 pub mod infiniband;
 pub mod link;
+mod link_block;
 pub mod mad;
 pub mod opapmaquery;
+mod protection;
 mod registers;
 pub mod sysfs;
 pub mod usage;
 pub mod vl;
+pub mod wait;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,6 +26,7 @@ use std::time::Duration;
 pub use device::{Device, DevicePort};
 pub use directory::Directory;
 use directory::{LARGEST_FILE, text};
+pub use registers::CACHE_LIFETIME;
 
 use crate::model::{CounterId, Counters, Failure, Faults, VlSet};
 use crate::system::{Entry, Machine, Notes};

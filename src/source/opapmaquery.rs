@@ -8,7 +8,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::agent::{Agent, check_unprotected};
+use super::agent::Agent;
+use super::protection::{self, Standing};
 use super::{CounterSource, Depth, DevicePort, discovery};
 use crate::decode::{opapmaquery, printable};
 use crate::model::{CounterId, Counters, Failure, Faults, MANAGEMENT_VL, Reason};
@@ -34,7 +35,12 @@ impl Opapmaquery {
             discovery::adapters(environment, &entries, false).into_iter().map(Arc::new).collect();
         // The tool probes every adapter, and each protected one would send a trap.
         let ports = || adapters.iter().flat_map(|adapter| adapter.ports(environment));
-        ports().try_for_each(|port| check_unprotected(&port))?;
+        for port in ports() {
+            // A retry of our own costs one trap, where the tool's would cost several.
+            if protection::standing(&port)? != Standing::Open {
+                Agent::new(&port).port_info()?;
+            }
+        }
         let index = adapters.iter().position(|adapter| adapter.path == self.port.device.path);
         let position = index.ok_or_else(unproven)? + 1;
 
@@ -52,7 +58,7 @@ impl Opapmaquery {
                     return Err(failure);
                 }
             }
-            ports().try_for_each(|port| check_unprotected(&port))?;
+            ports().try_for_each(|port| protection::standing(&port).map(drop))?;
         }
         if discovery::rdma_devices(environment).list()? == entries {
             report

@@ -1,8 +1,13 @@
 //! The two `hw_counters` directories that hold a port's counters.
 
+use std::time::Duration;
+
 use super::{DevicePort, Directory};
 use crate::decode::sysfs;
-use crate::model::{Failure, Generation, PhysicalState};
+use crate::model::{Failure, Generation, PhysicalState, Reason};
+
+/// The kernel serves `hw_counters` from a copy for 10 ms, rounded up to its tick.
+pub const CACHE_LIFETIME: Duration = Duration::from_millis(25);
 
 pub struct Registers {
     link: Directory,
@@ -12,6 +17,7 @@ pub struct Registers {
     device_has_link_counters: bool,
     may_touch_device: bool,
     has_had_device: bool,
+    link_is_changing: bool,
 }
 
 impl Registers {
@@ -25,6 +31,7 @@ impl Registers {
                 && device.ports.len() == 1,
             may_touch_device: false,
             has_had_device: false,
+            link_is_changing: false,
         }
     }
 
@@ -36,6 +43,9 @@ impl Registers {
         self.may_touch_device = false;
         self.link.visit()?;
         self.of_port.visit()?;
+        // A link that is on its way down says Offline too.
+        self.link_is_changing =
+            matches!(self.physical_state(), Some(PhysicalState::TRAINING | PhysicalState::OFFLINE));
         match self.of_device.visit() {
             Ok(_) => (self.may_touch_device, self.has_had_device) = (true, true),
             // Going on with the capped `counters/` would look like a clear.
@@ -50,27 +60,34 @@ impl Registers {
         self.device_has_link_counters && self.may_touch_device || self.of_port.has(name)
     }
 
-    pub fn has(&mut self, name: &str) -> bool {
-        self.should_have(name) && self.holder(name).has(name)
+    /// A read of any of the device's files reads the link control block, and while the link comes
+    /// up or goes down that puts 42 errors in the kernel's log.
+    pub fn is_out_of_reach(&mut self, name: &str) -> bool {
+        self.link_is_changing && self.device_has_link_counters && self.is_of_device(name)
     }
 
+    pub fn has(&mut self, name: &str) -> bool {
+        self.holder(name).has(name)
+    }
+
+    /// A file that is out of reach is not read, and counts as missing.
     pub fn read(&mut self, name: &str) -> Result<u64, Failure> {
+        if self.is_out_of_reach(name) {
+            return Err(Failure::new(Reason::Missing, "the link is changing"));
+        }
         self.holder(name).read_short(name, sysfs::count)
     }
 
     /// Names are unique across the two, and move from one to the other between drivers.
     fn holder(&mut self, name: &str) -> &mut Directory {
-        if self.may_touch_device && self.of_device.has(name) {
-            &mut self.of_device
-        } else {
-            &mut self.of_port
-        }
+        if self.is_of_device(name) { &mut self.of_device } else { &mut self.of_port }
     }
 
-    /// The link control block reads as 0, with no error, while the link trains or goes offline.
-    /// Its values can be trusted only if this holds both before and after they are read.
-    pub fn link_is_up(&mut self) -> bool {
-        let state = self.link.read_short("phys_state", sysfs::physical_state);
-        state == Ok(PhysicalState::LINK_UP)
+    fn is_of_device(&mut self, name: &str) -> bool {
+        self.may_touch_device && self.of_device.has(name)
+    }
+
+    pub fn physical_state(&mut self) -> Option<PhysicalState> {
+        self.link.read_short("phys_state", sysfs::physical_state).ok()
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use smol_str::SmolStr;
 
+use super::link_block::LinkBlock;
 use super::registers::Registers;
 use super::{CounterSource, Depth, DevicePort, Directory};
 use crate::decode::sysfs;
@@ -30,6 +31,7 @@ static VL_FILES: LazyLock<Vec<VlFiles>> = LazyLock::new(|| {
 
 pub struct Sysfs {
     registers: Registers,
+    link_block: LinkBlock,
     standard: Directory,
     /// Going from `hw_counters` to the capped `counters/` would look like a clear.
     has_had_registers: bool,
@@ -40,18 +42,31 @@ impl Sysfs {
     pub fn new(port: &DevicePort) -> Self {
         Self {
             registers: Registers::new(port),
+            link_block: LinkBlock::default(),
             standard: port.directory("counters"),
             has_had_registers: false,
             swept: None,
         }
     }
 
-    fn read_sum(&mut self, id: CounterId, files: &[&str], faults: &mut Faults) -> Option<u64> {
-        let mut sum = 0_u64;
-        for file in files {
-            sum = sum.checked_add(faults.required(self.registers.read(file))?)?;
+    fn read_register(&mut self, id: CounterId, file: &str, faults: &mut Faults) -> Option<u64> {
+        let count = faults.required(self.registers.read(file))?;
+        count.checked_mul(if id.unit == Unit::FlitTimes { FLIT_TIMES_PER_CYCLE } else { 1 })
+    }
+
+    fn read_port(&mut self, ids: &[CounterId], counters: &mut Counters, faults: &mut Faults) {
+        let of_link = ids.iter().filter(|id| id.needs_link).flat_map(|id| id.registers);
+        let of_link: Vec<_> = of_link.copied().collect();
+        let link_block = self.link_block.read(&mut self.registers, &of_link, faults);
+        for &id in ids {
+            counters.port[id] = id.registers.iter().try_fold(0_u64, |sum, file| {
+                sum.checked_add(match id.needs_link {
+                    true => *link_block.get(file)?,
+                    false => self.read_register(id, file, faults)?,
+                })
+            });
+            counters.unlike_port_status[id] = id.sources_disagree;
         }
-        sum.checked_mul(if id.unit == Unit::FlitTimes { FLIT_TIMES_PER_CYCLE } else { 1 })
     }
 
     fn read_vls(&mut self, wanted: VlSet, faults: &mut Faults) -> Vec<(u8, Counts)> {
@@ -60,15 +75,19 @@ impl Sysfs {
         let mut vls = Vec::with_capacity(wanted.iter().count());
         for (vl, files) in VL_FILES.iter() {
             let is_due = sweeps || wanted.contains(*vl) || self.has_carried_data(files);
-            if !is_due || !files.iter().any(|(_, file)| self.registers.has(file)) {
+            if !is_due
+                || !files
+                    .iter()
+                    .any(|(_, file)| self.registers.should_have(file) && self.registers.has(file))
+            {
                 continue;
             }
             // A bad file of a VL that is not shown costs no value.
             let faults = if wanted.contains(*vl) { &mut *faults } else { &mut Faults::default() };
             let mut counts = Counts::default();
             for (id, file) in files {
-                if self.registers.should_have(file) {
-                    counts[*id] = self.read_sum(*id, &[file], faults);
+                if self.registers.should_have(file) && !self.registers.is_out_of_reach(file) {
+                    counts[*id] = self.read_register(*id, file, faults);
                 }
             }
             vls.push((*vl, counts));
@@ -98,18 +117,18 @@ impl CounterSource for Sysfs {
             Err(failure) if self.has_had_registers => return Err(failure),
             Err(_) => {}
         }
-        let link_was_up = self.registers.link_is_up();
-
-        let mut counters = Counters::default();
-        let mut elsewhere = Vec::new();
-        for id in depth.counters().filter(|id| link_was_up || !id.needs_link) {
-            if self.has_had_registers && self.registers.should_have(id.registers[0]) {
-                counters.port[id] = self.read_sum(id, id.registers, faults);
-                counters.unlike_port_status[id] = id.sources_disagree;
-            } else {
+        let (mut in_registers, mut elsewhere) = (Vec::new(), Vec::new());
+        for id in depth.counters() {
+            if !(self.has_had_registers && self.registers.should_have(id.registers[0])) {
+                elsewhere.push(id);
+            } else if !self.registers.is_out_of_reach(id.registers[0]) {
+                in_registers.push(id);
+            } else if id.standard_file.is_some_and(|(_, cap)| cap == UNCAPPED) {
                 elsewhere.push(id);
             }
         }
+        let mut counters = Counters::default();
+        self.read_port(&in_registers, &mut counters, faults);
         if let (true, Depth::Scrape(wanted)) = (self.has_had_registers, depth) {
             counters.vls = self.read_vls(wanted, faults);
         }
@@ -118,9 +137,6 @@ impl CounterSource for Sysfs {
                 Err(failure) if !self.has_had_registers => return Err(failure),
                 result => _ = faults.required(result),
             }
-        }
-        if !self.registers.link_is_up() {
-            counters.withhold(|id| id.needs_link);
         }
         Ok(counters)
     }

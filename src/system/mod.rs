@@ -15,6 +15,7 @@ use std::process::Output;
 use std::time::Duration;
 
 use rustix::fs::OFlags;
+use rustix::time::{ClockId, clock_gettime};
 
 pub use host::Host;
 pub use notes::{Notes, write_atomically};
@@ -48,6 +49,11 @@ pub trait Machine: Send + Sync {
     }
 
     fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output>;
+
+    /// A clock that all processes share, and that nobody sets.
+    fn uptime(&self) -> Duration {
+        clock_gettime(ClockId::Boottime).try_into().expect("the boot is in the past")
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

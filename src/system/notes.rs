@@ -16,8 +16,8 @@ const LONGEST_NOTE: u64 = 4096;
 #[derive(Debug, Clone, Default)]
 pub struct Notes {
     directory: Option<PathBuf>,
-    /// What could not be written, which this process at least remembers.
-    unwritten: Arc<Mutex<HashMap<String, String>>>,
+    /// What could not be written or removed, which this process at least remembers.
+    unwritten: Arc<Mutex<HashMap<String, Option<String>>>>,
 }
 
 impl Notes {
@@ -26,7 +26,7 @@ impl Notes {
     }
 
     pub fn read(&self, name: &str) -> Option<String> {
-        self.unwritten.lock().get(name).cloned().or_else(|| {
+        self.unwritten.lock().get(name).cloned().unwrap_or_else(|| {
             let file = without_blocking().open(self.directory.as_ref()?.join(name)).ok()?;
             io::read_to_string(file.take(LONGEST_NOTE)).ok()
         })
@@ -38,8 +38,18 @@ impl Notes {
         if file.is_some_and(|file| write_atomically(&file, text.as_bytes()).is_ok()) {
             self.unwritten.lock().remove(name);
         } else {
-            self.unwritten.lock().insert(name.to_owned(), text.to_owned());
+            self.unwritten.lock().insert(name.to_owned(), Some(text.to_owned()));
         }
+    }
+
+    pub fn remove(&self, name: &str) {
+        let mut unwritten = self.unwritten.lock();
+        match self.directory.as_ref().map(|directory| fs::remove_file(directory.join(name))) {
+            Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => {
+                unwritten.insert(name.to_owned(), None)
+            }
+            _ => unwritten.remove(name),
+        };
     }
 
     /// Writes a note that the next process must find, even where no daemon has ever run.

@@ -14,11 +14,13 @@ use rustix::ioctl::{Opcode, Updater, ioctl, opcode};
 
 use super::{ADMINISTRATOR_TIMEOUT, QUERY_TIMEOUT, without_blocking};
 use crate::decode::administration::LONGEST_TABLE;
-use crate::decode::mad::{Class, Request};
+use crate::decode::mad::{Class, Destination, PERMISSIVE_LID, Request};
 
 const HEADER_BYTES: usize = 64;
 const LARGEST_MAD: usize = 2048;
 const GENERAL_SERVICES_Q_KEY: u32 = 0x8001_0000;
+const HAS_GLOBAL_ROUTE: u8 = 1;
+const HOP_LIMIT: u8 = 1;
 const REGISTER_AGENT2: Opcode = opcode::read_write::<Registration>(0x1b, 4);
 
 /// `struct ib_user_mad_reg_req2`. With no class and no methods, an agent gets only the replies
@@ -65,7 +67,15 @@ fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
         .copy_from_slice(&(patience(request.query.class()).as_millis() as u32).to_ne_bytes());
     header[20..24].copy_from_slice(&request.query.class().queue_pair().to_be_bytes());
     header[24..28].copy_from_slice(&GENERAL_SERVICES_Q_KEY.to_be_bytes());
-    header[28..30].copy_from_slice(&request.route.lid.to_be_bytes());
+    match request.route.destination {
+        Destination::Lid(lid) => header[28..30].copy_from_slice(&lid.to_be_bytes()),
+        Destination::Gid(gid) => {
+            // A driver that ignored the GID would at least keep the request on the node.
+            header[28..30].copy_from_slice(&PERMISSIVE_LID.to_be_bytes());
+            (header[32], header[34]) = (HAS_GLOBAL_ROUTE, HOP_LIMIT);
+            header[36..52].copy_from_slice(&gid.to_be_bytes());
+        }
+    }
     header[30] = request.route.service_level;
     header[56..58].copy_from_slice(&request.route.p_key_index.to_ne_bytes());
     header

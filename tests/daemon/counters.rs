@@ -119,7 +119,7 @@ async fn the_zeros_of_a_training_link_are_never_published() {
         for name in ["local_link_integrity_errors", "link_error_recoveries", "crc_errors"] {
             assert_eq!(scrape.value(&format!("port_{name}_total")), None, "{source} {name}");
         }
-        assert!(scrape.value("port_receive_errors_total").is_some());
+        assert!(scrape.value("port_receive_bytes_total").is_some());
     }
 }
 

@@ -1,7 +1,7 @@
 //! The decoders on what the vendor's tools sent, received and printed in the lab.
 
 use omnipath_exporter::decode::cable::Memory;
-use omnipath_exporter::decode::mad::{CableBlock, Query, Request, Route};
+use omnipath_exporter::decode::mad::{CableBlock, Destination, Query, Request, Route};
 use omnipath_exporter::decode::{opapmaquery, port_info, port_status, printable, sysfs};
 use omnipath_exporter::facts::Temperature;
 use omnipath_exporter::model::{CableKind, Cage, CounterId, Counters, Guid, Reason, VlSet};
@@ -24,13 +24,22 @@ pub fn exchange(name: &str) -> [Vec<u8>; 2] {
 pub fn recorded(name: &str, query: Query) -> Vec<u8> {
     let [mut sent, reply] = exchange(name);
     let transaction = u32::from_be_bytes(sent[12..16].try_into().unwrap());
-    let request =
-        Request { query, route: Route { lid: 0, service_level: 0, p_key_index: 0 }, transaction };
+    let request = Request {
+        query,
+        route: Route { destination: Destination::Lid(0), service_level: 0, p_key_index: 0 },
+        transaction,
+    };
 
     // The kernel overwrites the upper half of the transaction, and the driver ignores the port
     // number in a modifier. The vendor also pads its requests with zeros.
     sent[8..12].fill(0);
     sent[23] = 0;
+    if let Query::Cable(block) = query {
+        // The vendor always reads 64 bytes, and we stop after the last that we use.
+        let modifier = u32::from_be_bytes(sent[20..24].try_into().unwrap());
+        let shorter = modifier - ((64 - block.bytes() as u32) << 13);
+        sent[20..24].copy_from_slice(&shorter.to_be_bytes());
+    }
     let mut ours = request.to_bytes();
     ours.resize(sent.len(), 0);
     assert_eq!(ours, sent);

@@ -1,5 +1,8 @@
 //! `--source=auto`, and what stays true while the source changes.
 
+use std::time::Duration;
+
+use omnipath_exporter::collect::Settings;
 use omnipath_exporter::model::Source;
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, Simulator};
 use tempfile::TempDir;
@@ -136,7 +139,7 @@ async fn a_new_key_table_is_followed_at_once() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn m_key_protection_costs_one_refusal_a_boot() {
+async fn a_restart_or_another_source_does_not_bring_an_m_key_retry_forward() {
     let run = TempDir::new().unwrap();
     let simulator = Simulator::new(node_where(|node| node.port().is_m_key_protected = true));
     for _ in 0..2 {
@@ -153,7 +156,25 @@ async fn m_key_protection_costs_one_refusal_a_boot() {
 
     let mut queries = simulator.change(|node| node.queries.clone());
     queries.remove("umad0/PortStatus");
-    assert_eq!(queries, [("umad0/PortInfo".to_owned(), 1)].into());
+    assert_eq!(queries, [("umad0/PortInfo".to_owned(), 2)].into());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_refusal_is_retried_after_a_minute_an_hour_and_then_daily_until_it_ends() {
+    let settings = Settings { poll_interval: Some(Duration::from_secs(9)), ..Settings::default() };
+    let rig = Rig::with(node_where(|node| node.port().is_m_key_protected = true), settings);
+    let (minute, hour) = (60, 3600);
+    let mut now = 0;
+    for (at, refusals) in
+        [(59, 1), (90, 2), (50 * minute, 2), (72 * minute, 3), (22 * hour, 3), (28 * hour, 4)]
+    {
+        pass(at - std::mem::replace(&mut now, at)).await;
+        assert_eq!(rig.queries("umad0/PortInfo"), refusals, "after {at} s");
+    }
+    rig.port(|port| port.is_m_key_protected = false);
+    let scrape = rig.scrape_after(26 * hour).await;
+    assert_eq!(scrape.value("port_management_key_protected"), None);
+    assert_eq!(scrape.value("port_transmit_lanes"), Some(4.0));
 }
 
 #[tokio::test(start_paused = true)]

@@ -15,7 +15,7 @@ async fn history_starts_at_zero_whatever_the_counters_hold() {
     let scrape = rig.scrape().await;
     assert_eq!(
         (scrape.select("port_link_down_events_total").len(), scrape.link_downs()),
-        (8, vec![])
+        (9, vec![])
     );
     assert_eq!(scrape.value("port_polled_receive_errors_total"), Some(0.0));
     assert_eq!(scrape.value(r#"port_link_quality_seconds_total{quality="1"}"#), Some(0.0));
@@ -130,7 +130,10 @@ async fn without_the_poller_there_is_no_history_and_no_query_between_scrapes() {
 async fn a_cause_that_the_driver_notes_late_is_not_lost() {
     let rig = Rig::healthy();
     rig.scrape().await;
-    rig.port(|port| port.go_down(0));
+    rig.port(|port| {
+        port.go_down(0);
+        port.physical_state = PhysicalState::OFFLINE;
+    });
     rig.scrape().await;
     rig.port(|port| port.down_codes.local = 41);
     assert_eq!(rig.scrape().await.link_downs(), [("width_policy", 1.0)]);

@@ -4,14 +4,14 @@
 use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::capture;
 use omnipath_exporter::decode::cable::Memory;
-use omnipath_exporter::decode::mad::{CableBlock, Query, Request, Route};
+use omnipath_exporter::decode::mad::{CableBlock, Destination, Query, Request, Route};
 use omnipath_exporter::decode::{self, administration, port_info, port_status, sysfs};
 use omnipath_exporter::facts::Temperature;
 use omnipath_exporter::model::{Cage, CounterId, Counters, DownReason, Guid, VlSet};
 use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simulator};
 
 pub fn datagrams(data: &[u8]) {
-    let route = Route { lid: 0, service_level: 0, p_key_index: 0 };
+    let route = Route { destination: Destination::Lid(0), service_level: 0, p_key_index: 0 };
     for query in [Query::PortStatus { port: 1, vls: VlSet::ALL }, Query::PortInfo] {
         if let Ok(inner) = (Request { query, route, transaction: 1 }).data_of(data) {
             assert!(data.ends_with(inner));
@@ -39,7 +39,7 @@ pub fn cable_memory(data: &[u8]) {
     for (block, bytes) in
         [Product, Serial, Monitors, Thresholds, MoreThresholds].into_iter().zip(data.chunks(64))
     {
-        assert_eq!(memory.insert(block, bytes).is_ok(), bytes.len() == 64);
+        assert_eq!(memory.insert(block, bytes).is_ok(), bytes.len() >= block.bytes());
     }
     if let Cage::Holds(cable) = memory.cage() {
         check_text(

@@ -51,12 +51,17 @@ fn single(stem: &str, unit: &str, what: &str, select: Select<f64>) -> [Family; 2
 }
 
 fn per_lane(stem: &str, unit: &str, what: &str, select: Select<[f64; CABLE_LANES]>) -> [Family; 2] {
-    let reading = per::<Port>(&format!("cable_{stem}_{unit}"), format!("{what} on one lane."))
-        .labelled(["lane"], move |port, series| {
-            for (lane, value) in (1_u8..).zip(select(&port.monitors).value.into_iter().flatten()) {
-                series.add([&lane], value);
-            }
-        });
+    let reading = per::<Port>(
+        &format!("cable_{stem}_{unit}"),
+        format!(
+            "{what} on one lane, numbered from 1 by the cable, unlike the lanes of CRC errors."
+        ),
+    )
+    .labelled(["lane"], move |port, series| {
+        for (lane, value) in (1_u8..).zip(select(&port.monitors).value.into_iter().flatten()) {
+            series.add([&lane], value);
+        }
+    });
     [reading, thresholds(stem, unit, what, select)]
 }
 

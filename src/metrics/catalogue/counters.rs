@@ -1,17 +1,25 @@
 use crate::model::{Collector, CounterId, Port, VirtualLane};
 use crate::schema::{Family, Section, name, per};
 
+const WAITED: &str = "Time with data queued but not sent; its rate is the share of time waiting";
+
 pub fn of_ports() -> Section {
     let counter = |id: CounterId| {
         per::<Port>(&format!("port_{}_total", id.name), help(id)).value(move |port| port.count(id))
     };
+    let waited = per::<Port>("port_transmit_wait_seconds_total", format!("{WAITED} (TxWait)."))
+        .value(|port| port.reading.waits.port);
     Section {
         title: "Port counters",
         collector: Some(Collector::COUNTERS),
         about: "Read at each scrape and served raw, so a clear shows as an ordinary reset. Link-up \
             clears receive errors, overruns, recoveries and integrity errors. On a CN5000, bytes and \
             transmit wait are left out.",
-        families: CounterId::all().map(counter).chain(state_of_counters()).collect(),
+        families: CounterId::all()
+            .map(counter)
+            .chain([waited])
+            .chain(state_of_counters())
+            .collect(),
     }
 }
 
@@ -20,12 +28,19 @@ pub fn of_vls() -> Section {
         per::<VirtualLane>(&format!("vl_{}_total", id.name), help(id))
             .value(move |vl| Some(id.in_base_unit(vl.counts[id]?)))
     };
+    let waited =
+        per::<VirtualLane>("vl_transmit_wait_seconds_total", format!("{WAITED} (TxWaitVL)."))
+            .value(|vl| vl.seconds_waited);
     Section {
         title: "Virtual lane counters",
         collector: Some(Collector::COUNTERS),
         about: "For VL0, VL15 (management), and each VL that a service level maps to or that has \
             counted. The adapter reads them one after another, so they need not add up to the port's.",
-        families: CounterId::all().filter(|id| id.per_vl.is_some()).map(counter).collect(),
+        families: CounterId::all()
+            .filter(|id| id.per_vl.is_some())
+            .map(counter)
+            .chain([waited])
+            .collect(),
     }
 }
 

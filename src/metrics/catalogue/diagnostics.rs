@@ -7,9 +7,9 @@ pub fn section() -> Section {
         title: "Driver diagnostics",
         collector: Some(Collector::DIAGNOSTICS),
         about: "From `hw_counters`, every `--refresh.interval`: use windows of 5 minutes or more. CRC, \
-            replay and recovery counters are absent while the link is down. The verbs counters cover \
-            Lustre and NFS, but not PSM2 or OPX. Meanings rest on the driver's register names, and so \
-            `lane` runs from 0 here, while a cable numbers its lanes from 1.",
+            replay and recovery counters are absent [unless the link is up or Polling](sources.md#counters-that-are-left-out). \
+            The verbs counters cover Lustre and NFS, but not PSM2 or OPX. Meanings rest on the driver's \
+            register names.",
         families: DIAGNOSTICS.iter().map(family).collect(),
     }
 }

@@ -32,8 +32,10 @@ pub fn section() -> Section {
         collector: Some(Collector::LINK),
         about: "From the poller, so absent with `--poll.interval=0`. Every series starts at 0 with the \
             process. `reason` is `link_error`, `disconnected`, `width_policy`, `speed_policy`, `reboot`, \
-            `administrative`, `neighbor_lost` or `unknown`, which is what a link gets that is Active again \
-            by the next poll. The log has the exact codes.",
+            `administrative`, `neighbor_lost`, `local_bounce` or `unknown`, which is what a link gets that is \
+            Active again by the next poll. `local_bounce` is a link that this end took down and left no \
+            other sign: the driver does so for lost lanes, and so does `opaportconfig bounce`. The log has \
+            the exact codes.",
         families,
     }
 }

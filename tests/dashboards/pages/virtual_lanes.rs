@@ -56,11 +56,9 @@ fn vfabrics() -> Panel {
 }
 
 fn waiting() -> Panel {
-    let capacity = "max by (PORT) (omnipath:port_capacity:bytes_per_second{NODE} > 0)";
-    let share = format!("8 * {} / on (PORT) group_left () {capacity}", rate("transmit_wait_flits"));
     Panel::graph("Share of time waiting", Field::of(Unit::Ratio).set("custom.axisSoftMax", 0.1))
         .about("Data was queued on the VL, but it had no credits or lost arbitration.")
-        .query(VL_NAME, &named(&share))
+        .query(VL_NAME, &named(&rate("transmit_wait_seconds")))
 }
 
 fn configuration() -> Panel {
