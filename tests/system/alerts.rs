@@ -32,10 +32,10 @@ fn a_fault_reaches_a_webhook_with_its_switch_port_and_cable() {
         assert_eq!(description, format!("lab hfi1_0 port 1 {fault}. {cabling}"));
     };
 
-    node.sim("set tx_width=3");
+    node.chip("set tx_lanes=3");
     assert_notified("OmniPathLaneLost", "has lost a lane and runs on 3");
 
-    node.run("hfi-sim cable absent");
+    node.run("hfi-chip cable absent");
     exporter.scrape_until("the neighbour and the cable to be forgotten", |scrape| {
         scrape.select("port_neighbor_info").is_empty() && scrape.select("cable_info").is_empty()
     });

@@ -42,15 +42,15 @@ fn each_state_of_the_link_has_its_status() {
         ("set lqi=4", 0, "link quality 4"),
         ("set lqi=3", 1, "WARNING: hfi1_0 port 1: link quality is 3"),
         ("set lqi=2", 2, "FAILED: hfi1_0 port 1: link quality is 2"),
-        ("set lqi=1 tx_width=3", 2, "link quality is 1 of 5; hfi1_0 port 1: a lane is lost"),
+        ("set lqi=1 tx_lanes=3", 2, "link quality is 1 of 5; hfi1_0 port 1: a lane is lost"),
         ("set lqi=5", 1, "a lane is lost: 3 of 4 send"),
-        ("set tx_width=4 pcie_width=8", 1, "PCIe runs at 8 of 16 lanes"),
+        ("set tx_lanes=4 pcie_width=8", 1, "PCIe runs at 8 of 16 lanes"),
         ("set pcie_width=16 pcie_generation=2", 1, "PCIe runs at 5 of 8 GT/s"),
-        ("link no-sm", 2, "Init, waiting for a subnet manager"),
+        ("link init", 2, "Init, waiting for a subnet manager"),
         ("link down", 2, "no Active port (hfi1_0 port 1: Down, Polling)"),
         ("cable absent", 2, "Down, no cable"),
     ] {
-        expect(&node, &format!("hfi-sim {change}; {CHECK}"), status, part);
+        expect(&node, &format!("hfi-chip {change}; {CHECK}"), status, part);
     }
 }
 
@@ -66,12 +66,12 @@ fn a_limited_slurmd_is_a_warning() {
 #[test]
 fn cards_and_ports_are_counted() {
     let node = Node::new();
-    node.run("hfi-sim reset 2; hfi-sim -d 1 link no-sm; hfi-sim -d 1 cable absent");
+    node.run("hfi-chip load 2; hfi-chip -d 1 cable absent");
     expect(&node, CHECK, 0, "1 of 2 ports Active");
     expect(&node, &format!("{CHECK} --expect-ports 2"), 2, "1 of 2 ports Active (hfi1_1 port 1");
-    node.sim("-d 1 unplug");
+    node.chip("-d 1 unplug");
     expect(&node, CHECK, 2, "card at 0000:86:00.0 has no driver");
-    node.run(&format!("hfi-sim unload; {PULL_UNUSED_CARDS}"));
+    node.run(&format!("hfi-chip unload; {PULL_UNUSED_CARDS}"));
     expect(&node, CHECK, 0, "OK: no adapter");
     expect(&node, &format!("{CHECK} --expect-ports 1"), 2, "no Active port");
 }
@@ -83,7 +83,7 @@ fn unknown_outranks_a_warning_and_yields_to_a_failure() {
     expect(&node, &unprivileged, 3, "link quality is unknown");
     expect(&node, &format!("{unprivileged} --source=sysfs"), 0, "OK");
     expect(&node, &format!("{CHECK} --expect-prots 1"), 3, "--expect-ports");
-    node.sim("set pcie_width=8");
+    node.chip("set pcie_width=8");
     expect(&node, &unprivileged, 3, "PCIe runs at 8");
     expect(&node, &format!("{unprivileged} --expect-ports 2"), 2, "link quality is unknown");
 }
@@ -91,21 +91,21 @@ fn unknown_outranks_a_warning_and_yields_to_a_failure() {
 #[test]
 fn a_reader_stuck_in_the_kernel_holds_neither_the_command_nor_its_pipes() {
     let node = node_with_one_card();
-    node.sim("mad slow 20000");
+    node.chip("set mad_delay_ms=20000");
     // `cat` ends only when every holder of the pipe has let go.
     let piped = format!("set -o pipefail; {CHECK} 2>&1 3>&1 | cat");
     expect(&node, &piped, 3, "link quality is unknown");
     expect(&node, &piped.replace("check", "check --expect-ports 2"), 2, "1 of 2 ports Active");
     let stuck = || node.attempt("ps -eL -o stat=,comm= | grep '^D.* tokio'").status == 0;
     assert!(stuck(), "the commands waited for the driver");
-    node.sim("mad ok");
+    node.chip("set mad_delay_ms=0");
     eventually("the readers to end", PATIENCE, || (!stuck()).then_some(()));
 }
 
 #[test]
 fn three_link_downs_fail_a_link_that_is_up_until_it_has_been_quiet_for_an_hour() {
     let node = node_with_one_card();
-    let flap = "hfi-sim link down; hfi-sim link active";
+    let flap = "hfi-chip link down; hfi-chip link active";
     node.run(&[flap; 3].join("; "));
     expect(&node, CHECK, 0, "OK");
 
@@ -126,14 +126,15 @@ fn three_link_downs_fail_a_link_that_is_up_until_it_has_been_quiet_for_an_hour()
 }
 
 #[test]
-fn it_causes_two_gets_and_no_i2c_or_register_read() {
+fn it_causes_two_gets_and_three_firmware_commands() {
     let node = node_with_one_card();
-    let cost = |command: &str| node.attempt(&format!("hfi-sim cost {command}")).stdout;
-    let as_root = cost(CHECK);
-    assert!(as_root.lines().all(|line| line.contains("method=")), "{as_root}");
-    let tally = Tally::parse(&as_root);
+    let cost = |command: &str| node.attempt(&format!("hfi-chip cost {command}")).stdout;
+    let tally = Tally::parse(&cost(CHECK));
     tally.assert_only_gets();
-    assert_eq!(tally.count("method=0x01"), 2, "{tally:?}");
-    assert_eq!(cost(&format!("{AS_NOBODY} {CHECK}")), "");
-    assert_eq!(cost(&format!("{CHECK} --source=sysfs")), "");
+    let counts = ["method=0x01", "firmware_commands", "i2c_bytes", "refreshes", "packets_sent"];
+    assert_eq!(counts.map(|row| tally.count(row)), [2, 3, 0, 0, 0], "{tally:?}");
+    for command in [format!("{AS_NOBODY} {CHECK}"), format!("{CHECK} --source=sysfs")] {
+        let tally = Tally::parse(&cost(&command));
+        assert_eq!(counts.map(|row| tally.count(row)), [0; 5], "{tally:?}");
+    }
 }

@@ -15,7 +15,7 @@ fn on_a_terminal(command: &str) -> String {
 #[test]
 fn status_has_colour_on_a_terminal_unless_asked_not_to() {
     let node = Node::new();
-    node.sim("set lqi=2");
+    node.chip("set lqi=2");
     let coloured = node.run(&on_a_terminal("omnipath-exporter status"));
     assert!(coloured.contains("\x1b[31m2 of 5"), "{coloured}");
     let plain = node.run(&on_a_terminal("NO_COLOR=1 omnipath-exporter status"));
@@ -26,7 +26,7 @@ fn status_has_colour_on_a_terminal_unless_asked_not_to() {
 #[test]
 fn node_exporter_serves_what_the_timer_writes() {
     let node = Node::new();
-    node.sim("set lqi=4 rcv_pkts=4711");
+    node.chip("set lqi=4");
     let units = "omnipath-exporter-dump.service omnipath-exporter-dump.timer";
     assert_eq!(node.run(&format!("systemd-analyze verify {units} 2>&1")), "");
     node.run("systemctl start omnipath-exporter-dump.timer");
@@ -68,9 +68,10 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
     let node = Node::new();
     node.start_slurmd("64K");
     node.run(&format!(
-        "hfi-sim reset 2
-        hfi-sim set mkey={M_KEY} lqi=3 rx_width=3 xmit_data=123456789012 vl2.rcv_becn=7 DcCrcLn2=31
-        hfi-sim -d 1 cable copper
+        "hfi-chip load 2
+        hfi-chip sweep mkey={M_KEY} lqi=3 rx_lanes=3
+        hfi-chip fill
+        hfi-chip -d 1 cable absent; hfi-chip -d 1 cable copper; hfi-chip -d 1 await ACTIVE
         echo -n 'node042.example.org hfi1_0' >/sys/class/infiniband/hfi1_0/node_desc"
     ));
     let dump =
@@ -85,8 +86,8 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
         }
     }
     assert!(
-        originals.contains(&b"SIMO004200".into())
-            && originals.contains(&b"0011:7501:0167:0a10".into())
+        originals.contains(&b"MOD00000".into())
+            && originals.contains(&b"0011:7501:0167:0c20".into())
     );
 
     let tar = capture(&node, "");
@@ -110,7 +111,7 @@ fn capture_writes_a_plain_tar_but_not_to_a_terminal() {
         "cd /run/test
         omnipath-exporter capture --output node.tar
         tar xf node.tar 2>&1
-        hfi-sim unload
+        hfi-chip unload
         omnipath-exporter check --source=sysfs --path.sysfs=sys --ignore=no-driver",
     );
     assert_eq!(verdict, "Omni-Path OK: 1 of 1 ports Active\n");

@@ -8,7 +8,7 @@ const MASTER_ANSWERED: &str = "fabric_manager_query_success{query=\"managers\"}"
 const MANAGERS_QUERY: &str = "method=0x12 attribute=0x0018";
 
 fn start(node: &Node) -> Exporter<'_> {
-    node.sim("sa ok");
+    node.chip("set sa=1");
     node.start(&["COLLECTOR_FABRIC_MANAGER=true", "FABRIC_MANAGER_INTERVAL=2s"])
 }
 
@@ -46,7 +46,7 @@ fn names_and_states_equal_what_opasaquery_prints() {
     let scrape = exporter.wait_for(MASTER_ANSWERED, 1.0);
     exporter.stop();
     let tally = node.tally();
-    assert_eq!(tally.count("sa_forbidden") + tally.count("sa_scan"), 0, "{tally:?}");
+    assert_eq!(tally.count("sa_forbidden") + tally.count("sa_scans"), 0, "{tally:?}");
     assert!(!scrape.text.contains("5ec2e7"), "the SM_Key shows");
 
     let report = node.run("opasaquery -o vfinfo");
@@ -83,7 +83,7 @@ fn names_and_states_equal_what_opasaquery_prints() {
 #[test]
 fn an_ordinary_node_gets_names_and_never_asks_for_managers() {
     let node = Node::new();
-    node.sim("set mgmt_allowed=0");
+    node.run("hfi-chip link down; hfi-chip set mgmt_allowed=0; hfi-chip link active");
     run_manager(&node);
     let exporter = start(&node);
     exporter.wait_for("fabric_manager_running", 1.0);
@@ -95,10 +95,10 @@ fn an_ordinary_node_gets_names_and_never_asks_for_managers() {
 #[test]
 fn a_long_table_arrives_in_segments_and_an_overlong_one_is_refused() {
     let node = Node::new();
-    node.sim("set vfabrics=1000");
+    node.chip("set vfabrics=1000");
     let exporter = start(&node);
     exporter.scrape_until("1000 vFabrics", |it| it.select("vl_vfabric_info").len() == 1000);
-    node.sim("set vfabrics=1001");
+    node.chip("set vfabrics=1001");
     exporter.wait_for(ANSWERED, 0.0);
     assert!(exporter.journal().contains("the reply has over"));
 }
@@ -108,12 +108,12 @@ fn a_silent_busy_or_senseless_administrator_costs_only_its_own_series() {
     let node = Node::new();
     run_manager(&node);
     let exporter = start(&node);
-    for fault in ["silent", "busy", "nonsense"] {
+    for (fault, knob) in [("silent", 2), ("busy", 3), ("nonsense", 4)] {
         exporter.wait_for(MASTER_ANSWERED, 1.0);
-        node.sim(&format!("sa {fault}"));
+        node.chip(&format!("set sa={knob}"));
         let scrape = exporter.wait_for(MASTER_ANSWERED, 0.0);
         assert!(scrape.select("fabric_manager_state").is_empty(), "{fault}");
         assert_eq!(scrape.value("port_link_quality"), Some(5.0), "{fault}");
-        node.sim("sa ok");
+        node.chip("set sa=1");
     }
 }

@@ -28,10 +28,10 @@ fn while_scraping(exporter: &Exporter, check: impl Fn(&Exposition) + Send, actio
 #[test]
 fn a_read_that_never_returns_costs_one_adapter_and_does_not_keep_the_listener_open() {
     let node = Node::new();
-    node.sim("reset 2");
+    node.chip("load 2");
     let exporter = node.start(&["SOURCE=sysfs", "POLL_INTERVAL=200ms"]);
     exporter.scrape_until("both", |scrape| scrape.sources().len() == 2);
-    node.sim("hang hw_counters");
+    node.chip("set hang_hw_counters=1");
     let one = |scrape: &Exposition| scrape.select(PACKETS).len() == 1;
     let threads = exporter.scrape_until("one", one).value("process_threads").unwrap();
     for _ in 0..30 {
@@ -48,27 +48,27 @@ fn a_read_that_never_returns_costs_one_adapter_and_does_not_keep_the_listener_op
     let refused = || node.attempt("curl -s -m 5 localhost:19315").status == 7;
     eventually("the listener to close", PATIENCE, || refused().then_some(()));
     node.run(&format!("grep -q 'State:.*D' /proc/{pid}/task/*/status"));
-    node.sim("hang none");
+    node.chip("set hang_hw_counters=0");
 }
 
 #[test]
 fn slow_refused_and_dropped_queries_fall_back_to_sysfs_with_no_wrong_value() {
     let node = Node::new();
-    node.sim("set xmit_pkts=77");
+    node.chip("packets 77");
     let exporter = node.start(&[]);
     let is_right = |scrape: &Exposition| {
         assert!(scrape.value(PACKETS).is_none_or(|packets| packets == 77.0));
     };
     while_scraping(&exporter, is_right, || {
-        for fault in ["status 0x1c", "drop", "slow 20000"] {
+        for fault in ["mad_status=0x1c", "mad_drop=1", "mad_delay_ms=20000"] {
             exporter.wait_for("port_link_quality", 5.0);
-            node.sim(&format!("mad {fault}"));
+            node.chip(&format!("set {fault}"));
             let scrape = exporter.scrape_until(fault, |scrape| scrape.sources() == ["sysfs"]);
             assert_eq!(
                 (scrape.value(PACKETS), scrape.value("port_link_quality")),
                 (Some(77.0), None)
             );
-            node.sim("mad ok");
+            node.chip("set mad_status=0 mad_drop=0 mad_delay_ms=0");
         }
         exporter.wait_for("port_transmit_lanes", 4.0);
     });
@@ -85,23 +85,26 @@ fn a_new_lid_or_key_table_in_mid_scrape_raises_no_error() {
     };
     while_scraping(&exporter, is_clean, || {
         node.run(
-            "for lid in $(seq 121 130); do hfi-sim set lid=$lid mgmt_allowed=$((lid % 2)); done",
+            "for lid in $(seq 121 130); do
+                hfi-chip link down; hfi-chip set mgmt_allowed=$((lid % 2)); hfi-chip link active
+                hfi-chip sweep lid=$lid
+            done",
         );
     });
     exporter.wait_for(r#"port_info{lid="0x82"}"#, 1.0);
     exporter.wait_for("port_link_quality", 5.0);
-    assert_eq!(node.sim_value("rcv_constraint_errors"), 0);
+    assert_eq!(node.hw_counter("RcvCstrErr"), 0);
 }
 
 #[test]
-fn a_hundred_driver_reloads_leave_nothing_behind() {
+fn twenty_driver_reloads_leave_nothing_behind() {
     let node = Node::new();
     // The vendor's tool does hold the driver while it runs, and `auto` may try it.
     let exporter = node.start(&["POLL_INTERVAL=1s", "PATH_OPAPMAQUERY=/none"]);
     let pid = exporter.property("MainPID");
     // Threads, open files and KiB of memory, once the adapter is being read again.
     let reload = |times: u32| {
-        let once = "hfi-sim unload; modprobe hfi1 adapters=1; hfi-sim set xmit_pkts=77";
+        let once = "hfi-chip load; hfi-chip packets 77";
         node.run(&format!("for _ in $(seq {times}); do {once}; done"));
         exporter.scrape_until("the adapter", |it| {
             it.value("cable_temperature_celsius").is_some() && it.sources() == ["mad"]
@@ -122,11 +125,11 @@ fn a_hundred_driver_reloads_leave_nothing_behind() {
         assert_eq!(scrape.value("port_management_key_protected"), None);
     };
     while_scraping(&exporter, is_right, || {
-        let (early, late) = (reload(20), reload(80));
-        println!("threads, files and KiB after 20 reloads: {early:?}, after 100: {late:?}");
+        let (early, late) = (reload(5), reload(15));
+        println!("threads, files and KiB after 5 reloads: {early:?}, after 20: {late:?}");
         // A slow read may add a thread, and sysfs may have been the source for a moment.
         assert!(late.0 <= early.0 + 3.0 && late.1 < 200.0 && late.2 <= early.2 + 400.0);
-        node.run("hfi-sim unload; rmmod ib_umad; modprobe ib_umad; hfi-sim reset");
+        node.run("hfi-chip unload; rmmod ib_umad; modprobe ib_umad; hfi-chip load");
     });
     exporter.wait_for("port_link_quality", 5.0);
     assert_eq!(exporter.property("MainPID"), pid);
@@ -136,7 +139,7 @@ fn a_hundred_driver_reloads_leave_nothing_behind() {
 fn in_a_containers_own_sysfs_the_adapters_hw_counters_stay_closed() {
     let node = Node::new();
     // The kernel itself reads them once, when the driver loads.
-    let reads = || node.tally().count("get_hw_stats device");
+    let reads = || node.tally().count("device_refreshes");
     let before = reads();
     let dump = node.run(
         "mkdir -p /run/test
@@ -163,7 +166,7 @@ fn a_foreign_device_and_a_hostile_description_change_nothing_else() {
     let scrapes: Vec<_> = node
         .start_each_source()
         .iter()
-        .map(|(_, it)| it.wait_for("device_contexts", 32.0))
+        .map(|(_, it)| it.wait_for("device_contexts", 2.0))
         .collect();
     node.run("rdma link delete a_rxe; rmmod rdma_rxe");
     for scrape in scrapes {

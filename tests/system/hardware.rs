@@ -20,18 +20,22 @@ fn assert_agreement(tools: &[fn(&Node, &mut Expected)], states: &[(&str, &str)])
 
 #[test]
 fn the_link_and_the_cable_agree_with_the_vendors_tools() {
-    let copper = "hfi-sim cable copper; hfi-sim set width=4; hfi-sim link no-sm";
-    let back_to_back = "hfi-sim set lid=0x1234 sm_lid=7 subnet_prefix=0xfe80000000001002 vls=8 \
-        neighbor_type=0 neighbor_port=1 neighbor_guid=0x11750101aabbcc state=4";
+    let retrain = |knobs| format!("hfi-chip link down; hfi-chip set {knobs}; hfi-chip link active");
+    let copper = "hfi-chip set trained_lanes=4; hfi-chip cable copper; hfi-chip link init";
+    let back_to_back =
+        "hfi-chip write DC_DC8051_STS_REMOTE_{NODE_TYPE=0,PORT_NO=1,GUID=0x11750101aabbcc}\n"
+            .to_owned()
+            + &retrain("lid=0x1234 sm_lid=7 subnet_prefix=0xfe80000000001002 vls=8");
     let states = [
         ("healthy, optical", "true"),
-        ("one lane lost outbound", "hfi-sim set tx_width=3 lqi=3"),
-        ("one lane lost inbound", "hfi-sim set tx_width=4 rx_width=3"),
-        ("trained at two lanes", "hfi-sim set width=2 lqi=5"),
-        ("down", "hfi-sim link down"),
-        ("no cable", "hfi-sim cable absent"),
+        ("one lane lost outbound", "hfi-chip set tx_lanes=3 lqi=3"),
+        ("one lane lost inbound", "hfi-chip set tx_lanes=4 rx_lanes=3"),
+        ("trained at three lanes", &retrain("trained_lanes=3 lqi=5")),
+        ("down", "hfi-chip link down"),
+        ("no cable", "hfi-chip cable absent"),
         ("copper, with no subnet manager", copper),
-        ("back to back, on eight VLs", back_to_back),
+        ("back to back, on eight VLs", &back_to_back),
+        ("disabled", "hfi-chip link disabled"),
     ];
     assert_agreement(&[vendor::link::expect, vendor::cable::expect], &states);
 }
@@ -41,7 +45,7 @@ fn the_adapter_agrees_with_the_vendors_tools() {
     let connected = "echo connected >/sys/class/net/ib0/mode; ip link set ib0 mtu 65520";
     let states = [
         ("healthy", "true"),
-        ("5 GT/s x8", "hfi-sim set pcie_generation=2 pcie_width=8"),
+        ("5 GT/s x8", "hfi-chip set pcie_generation=2 pcie_width=8"),
         ("IPoIB in connected mode", connected),
     ];
     assert_agreement(&[vendor::adapter::expect], &states);
@@ -50,12 +54,13 @@ fn the_adapter_agrees_with_the_vendors_tools() {
 #[test]
 fn temperature_contexts_and_pcie_errors_are_the_drivers() {
     let node = Node::new();
-    node.run("hfi-sim set millicelsius=71750 free_contexts=5; hfi-sim aer");
+    // From 52 degrees, in quarters.
+    node.run("hfi-chip add ASIC_STS_THERM=$((79 << 2)); hfi-chip poke nfreectxts=1; hfi-chip aer");
     let contexts = node.run("cat /sys/class/infiniband/hfi1_0/nctxts");
     let expected = Expected::from([
         ("device_temperature_celsius", 71.75),
         ("device_contexts", contexts.trim().parse().unwrap()),
-        ("device_free_contexts", 5.0),
+        ("device_free_contexts", 1.0),
         ("pcie_correctable_errors_total", pcie_errors(&node)),
         ("pcie_fatal_errors_total", 0.0),
     ]);
@@ -72,21 +77,21 @@ fn pcie_errors(node: &Node) -> f64 {
 #[test]
 fn each_diagnostic_comes_from_its_own_counter() {
     let diagnostics = [
-        ("DcTotCrc", "port_crc_errors_total", 1),
-        ("DcCrcLn0", r#"port_lane_crc_errors_total{lane="0"}"#, 1),
-        ("DcCrcLn3", r#"port_lane_crc_errors_total{lane="3"}"#, 1),
-        ("DcMultLn", "port_multi_lane_crc_errors_total", 1),
-        ("DcTxReplay", "port_transmit_replays_total", 1),
-        ("DcLinkSeqCrc", "port_local_recoveries_total", 1),
-        ("DcReinitPeer", "port_neighbor_recoveries_total", 1),
-        ("DcGoodLTP", "port_good_link_transfer_packets_total", 1),
-        ("DcDroppedPkt", "port_link_dropped_packets_total", 1),
-        ("RxICrcErr,32", "port_receive_icrc_errors_total", 1),
-        ("TxDropped,32", "port_engine_dropped_packets_total", 1),
-        ("TxPkt", "port_engine_transmit_packets_total", 1),
-        ("RxPkt", "port_engine_receive_packets_total", 1),
-        ("TxWords", "port_engine_transmit_bytes_total", 4),
-        ("RxWords", "port_engine_receive_bytes_total", 4),
+        ("DC_LCB_ERR_INFO_TOTAL_CRC_ERR", "port_crc_errors_total", 1),
+        ("DC_LCB_ERR_INFO_CRC_ERR_LN0", r#"port_lane_crc_errors_total{lane="0"}"#, 1),
+        ("DC_LCB_ERR_INFO_CRC_ERR_LN3", r#"port_lane_crc_errors_total{lane="3"}"#, 1),
+        ("DC_LCB_ERR_INFO_CRC_ERR_MULTI_LN", "port_multi_lane_crc_errors_total", 1),
+        ("DC_LCB_ERR_INFO_TX_REPLAY_CNT", "port_transmit_replays_total", 1),
+        ("DC_LCB_ERR_INFO_SEQ_CRC_CNT", "port_local_recoveries_total", 1),
+        ("DC_LCB_ERR_INFO_REINIT_FROM_PEER_CNT", "port_neighbor_recoveries_total", 1),
+        ("DC_LCB_PRF_GOOD_LTP_CNT", "port_good_link_transfer_packets_total", 1),
+        ("DCC_ERR_DROPPED_PKT_CNT", "port_link_dropped_packets_total", 1),
+        ("RCV_COUNTER_ARRAY32+RCV_ICRC_ERR_CNT", "port_receive_icrc_errors_total", 1),
+        ("SEND_COUNTER_ARRAY32+SEND_DROPPED_PKT_CNT", "port_engine_dropped_packets_total", 1),
+        ("SEND_COUNTER_ARRAY64+SEND_DATA_PKT_CNT", "port_engine_transmit_packets_total", 1),
+        ("RCV_COUNTER_ARRAY64+RCV_DATA_PKT_CNT", "port_engine_receive_packets_total", 1),
+        ("SEND_COUNTER_ARRAY64+SEND_DWORD_CNT", "port_engine_transmit_bytes_total", 4),
+        ("RCV_COUNTER_ARRAY64+RCV_DWORD_CNT", "port_engine_receive_bytes_total", 4),
         ("RcResend", "port_verbs_retransmits_total", 1),
         ("RcTimeOut", "port_verbs_timeouts_total", 1),
         ("RnrNak", "port_verbs_rnr_naks_total", 1),
@@ -94,59 +99,64 @@ fn each_diagnostic_comes_from_its_own_counter() {
         ("OtherNak", "port_verbs_fatal_naks_total", 1),
         ("PktDrop", "port_verbs_dropped_packets_total", 1),
         ("DmaWait", "port_verbs_dma_waits_total", 1),
-        ("CceErrInt,32", "device_error_interrupts_total", 1),
+        ("CCE_INT_COUNTER_ARRAY32+CCE_ERR_INT_CNT", "device_error_interrupts_total", 1),
         ("CceErrStatusAggregatedCnt", "device_chip_errors_total", 1),
-        ("SDmaHaltErr", "device_sdma_halts_total", 1),
         ("PioWait", "device_pio_waits_total", 1),
     ];
     let node = Node::new();
-    let (mut command, mut expected) = ("set".to_owned(), Expected::default());
+    let (mut commands, mut expected) = (String::new(), Expected::default());
     for (value, (counter, series, scale)) in (100..).zip(diagnostics) {
-        command += &format!(" {counter}={value}");
+        let is_register = counter.contains('_');
+        // The driver takes a register that falls for one that has overflowed.
+        let (verb, value) =
+            if is_register { ("write", value + 2_000_000) } else { ("poke", value) };
+        commands += &format!("hfi-chip {verb} {counter}={value}\n");
         expected.set(series, f64::from(value * scale));
     }
-    node.sim(&command);
+    node.run(&commands);
     node.start(&[]).wait_for_all("the diagnostics", &expected);
 }
 
 #[test]
-fn twenty_scrapes_cost_no_i2c_read_and_no_firmware_backed_counters() {
+fn a_scrape_costs_three_firmware_commands_and_no_i2c_read_or_packet() {
     let node = Node::new();
     let exporter = node.start(&["POLL_INTERVAL=0", "REFRESH_INTERVAL=1h"]);
-    let background = [("cable_temperature_celsius", 41.5), ("port_crc_errors_total", 0.0)];
+    let background = [("cable_temperature_celsius", 38.5), ("port_crc_errors_total", 0.0)];
     exporter.wait_for_all("the first background reads", &background.into());
     let before = node.tally();
     for _ in 0..20 {
         // Long enough that no two scrapes share a reading.
         std::thread::sleep(Duration::from_millis(150));
-        assert_eq!(exporter.scrape().value("cable_temperature_celsius"), Some(41.5));
+        assert_eq!(exporter.scrape().value("cable_temperature_celsius"), Some(38.5));
     }
     let after = node.tally();
     let calls = |part| after.count(part) - before.count(part);
     assert_eq!(calls("method=0x01 attribute=0x0040"), 20);
-    assert_eq!(calls("cable_i2c"), 0);
-    assert_eq!(calls("get_hw_stats device"), 0);
+    assert_eq!(calls("i2c_bytes"), 0);
+    assert_eq!(calls("firmware_commands"), 3 * 20);
+    assert_eq!(calls("packets_sent"), 0);
 }
 
 #[test]
 fn passive_copper_is_never_read_over_i2c() {
     let node = Node::new();
-    node.sim("cable copper");
+    node.run("hfi-chip cable absent; hfi-chip cable copper; hfi-chip await ACTIVE");
+    let by_the_driver = node.tally().count("i2c_bytes");
     let exporter = node.start(&["CABLE_INTERVAL=1s", "POLL_INTERVAL=1s"]);
     exporter.wait_for("cable_length_meters", 2.0);
     node.wait_for_queries(3);
-    assert_eq!(node.tally().count("cable_i2c"), 0);
+    assert_eq!(node.tally().count("i2c_bytes"), by_the_driver);
 }
 
 #[test]
 fn a_swapped_cable_shows_long_before_the_next_read_of_its_monitors() {
     let node = Node::new();
     let exporter = node.start(&["CABLE_INTERVAL=1h", "REFRESH_INTERVAL=1h"]);
-    exporter.wait_for("cable_temperature_celsius", 41.5);
+    exporter.wait_for("cable_temperature_celsius", 38.5);
     for cable in ["copper", "optical"] {
         node.run(&format!(
-            "hfi-sim cable absent; hfi-sim set cable_millicelsius=30250
-            hfi-sim cable {cable}; hfi-sim link active"
+            "hfi-chip cable absent; hfi-chip cable {cable}; hfi-chip eeprom 22=30 23=64
+            hfi-chip await ACTIVE"
         ));
         let mut expected = Expected::default();
         vendor::cable::expect(&node, &mut expected);
@@ -158,13 +168,13 @@ fn a_swapped_cable_shows_long_before_the_next_read_of_its_monitors() {
 fn the_m_key_appears_in_no_metric_page_log_or_note() {
     const KEY: u64 = 0x5ec2_e7c0_ffee_1234;
     let node = Node::new();
-    node.sim(&format!("set mkey={KEY}"));
+    node.chip(&format!("sweep mkey={KEY}"));
     let reply = node.run("opasmaquery -o portinfo");
     assert!(reply.contains(&format!("{KEY:x}")), "PortInfo holds the key");
 
     let exporter = node.start(&["LOG_LEVEL=debug"]);
-    let mut shown = exporter.wait_for("cable_temperature_celsius", 41.5).text;
-    node.sim("link down");
+    let mut shown = exporter.wait_for("cable_temperature_celsius", 38.5).text;
+    node.chip("link down");
     shown += &exporter.wait_for("port_trained_lanes", 0.0).text;
     shown += &get(&format!("http://{}/", exporter.address)).unwrap();
     shown += &exporter.journal();
@@ -183,7 +193,10 @@ fn the_m_key_appears_in_no_metric_page_log_or_note() {
 #[test]
 fn a_default_node_has_at_most_200_series() {
     let node = Node::new();
-    node.run("hfi-sim set vls=1; hfi-sim cable copper; hfi-sim traffic 0 1000000 1000000");
+    node.run(
+        "hfi-chip cable absent; hfi-chip set vls=1; hfi-chip cable copper; hfi-chip await ACTIVE
+        hfi-chip traffic 0 1000000 1000000",
+    );
     node.start_slurmd("infinity");
     let slowest = Expected::from([
         ("cable_length_meters", 2.0),

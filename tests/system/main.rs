@@ -7,6 +7,7 @@ mod authority;
 mod check;
 mod commands;
 mod counters;
+mod driver;
 mod fabric_manager;
 mod faults;
 mod hardware;

@@ -1,7 +1,9 @@
 //! The `.deb` that `packaging/build` has made. The `.rpm` has the same files and scripts.
 
-use crate::harness::{Exporter, Node};
+use crate::harness::{Exporter, Node, Prometheus, SOURCES};
+use crate::support::Exposition;
 use crate::unit::can_open_umad;
+use crate::vendor::counters;
 
 const DEB: &str = "/run/test/package.deb";
 const BEFORE_REMOVE: &str = "/var/lib/dpkg/info/omnipath-exporter.prerm";
@@ -20,12 +22,12 @@ fn node_with_the_package_at_hand() -> Node {
 #[test]
 fn it_installs_before_the_driver_and_survives_an_upgrade_until_it_is_removed() {
     let node = node_with_the_package_at_hand();
-    node.run("hfi-sim unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
+    node.run("hfi-chip unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
     node.run(&format!("dpkg -i {DEB}; systemctl enable --now omnipath-exporter"));
     let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
     assert_eq!(exporter.scrape().value("devices"), Some(0.0));
 
-    node.sim("reset");
+    node.chip("load");
     exporter.wait_for("port_link_quality", 5.0);
     let pid = exporter.property("MainPID");
     let status = node.run(&format!("cat /proc/{pid}/status"));
@@ -50,6 +52,23 @@ fn it_installs_before_the_driver_and_survives_an_upgrade_until_it_is_removed() {
     assert_eq!(exporter.property("ActiveState"), "inactive");
     assert_eq!(node.run("find /etc/systemd -name 'omnipath*'"), "");
     assert!(!can_open_umad(&node, "omnipath-exporter", "omnipath-exporter"));
+}
+
+#[test]
+fn what_prometheus_gets_from_the_packaged_service_equals_opapmaquery_with_each_source() {
+    let node = node_with_the_package_at_hand();
+    node.run(&format!("dpkg -i {DEB}"));
+    let prometheus =
+        Prometheus::scraping(&[("package", Exporter::new(&node, "omnipath-exporter", 19315))]);
+    for (seed, source) in SOURCES.into_iter().enumerate() {
+        node.chip(&format!("fill {seed}"));
+        let expected = counters::expected(&node, "hfi1_0", source);
+        node.start(&[&format!("SOURCE={source}")]);
+        prometheus.wait_for(&format!(r#"omnipath_port_source_info{{source="{source}"}}"#));
+        let samples = prometheus.query(r#"{job="package"}"#);
+        let differences = expected.differences(&Exposition { text: String::new(), samples });
+        assert!(differences.is_empty(), "{source}: {differences:#?}");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Choosing a source, and keeping each adapter's counters under its own name.
 
+use std::time::{Duration, Instant};
+
 use crate::harness::{Expected, Exporter, Node};
 use crate::support::Exposition;
 use crate::vendor::counters::of;
@@ -14,9 +16,10 @@ fn wait_for_source(exporter: &Exporter, source: &str) -> Exposition {
 
 /// Shows that counters keep coming, over several readings.
 fn assert_counting(node: &Node, exporter: &Exporter) {
-    for _ in 0..3 {
-        node.sim("add xmit_pkts=1");
-        exporter.wait_for(PACKETS, node.sim_value("xmit_pkts") as f64);
+    let before = exporter.scrape_until("packets", |it| it.value(PACKETS).is_some()).value(PACKETS);
+    for added in [1.0, 2.0, 3.0] {
+        node.chip("packets 1");
+        exporter.wait_for(PACKETS, before.unwrap() + added);
     }
 }
 
@@ -36,8 +39,8 @@ fn auto_falls_back_and_returns_with_one_log_line_each() {
     let node = Node::new();
     let exporter = node.start(&[]);
     wait_for_source(&exporter, "mad");
-    let mute = "hfi-sim set fault_scope=1; hfi-sim mad drop";
-    for (fault, repair) in [(REVOKE_UMAD, GRANT_UMAD), (mute, "hfi-sim mad ok")] {
+    let mute = "hfi-chip set fault_scope=1 mad_drop=1";
+    for (fault, repair) in [(REVOKE_UMAD, GRANT_UMAD), (mute, "hfi-chip set mad_drop=0")] {
         let line = only_log_line(&exporter, || {
             node.run(fault);
             let scrape = wait_for_source(&exporter, "sysfs");
@@ -92,7 +95,7 @@ fn wait_for_adapters(exporter: &Exporter, packets: &[(&str, f64)]) {
 #[test]
 fn adapters_are_followed_as_they_come_and_go_and_are_renamed() {
     let node = Node::new();
-    node.sim("set xmit_pkts=100");
+    node.chip("packets 100");
     let exporters = node.start_each_source();
     let after = |change: &str, packets: &[(&str, f64)]| {
         node.run(change);
@@ -102,71 +105,74 @@ fn adapters_are_followed_as_they_come_and_go_and_are_renamed() {
             exporter.wait_for("devices", packets.len() as f64);
         }
     };
-    after("hfi-sim plug; hfi-sim -d 1 set xmit_pkts=200", &[("hfi1_0", 100.0), ("hfi1_1", 200.0)]);
+    after("hfi-chip -d 1 plug; hfi-chip -d 1 packets 200", &[("hfi1_0", 100.0), ("hfi1_1", 200.0)]);
     // The first adapter now sorts last, which moves both in the count of `opapmaquery -h`.
     after("rdma dev set hfi1_0 name opa0", &[("opa0", 100.0), ("hfi1_1", 200.0)]);
-    after("hfi-sim -d 1 unplug", &[("opa0", 100.0)]);
-    after("hfi-sim unload", &[]);
+    after("hfi-chip -d 1 unplug", &[("opa0", 100.0)]);
+    after("hfi-chip unload", &[]);
     let driverless = r#"driverless_device_info{pci_address="0000:18:00.0"}"#;
     exporters[0].1.wait_for(driverless, 1.0);
-    after("hfi-sim reset; hfi-sim set xmit_pkts=300", &[("hfi1_0", 300.0)]);
+    after("hfi-chip load; hfi-chip packets 300", &[("hfi1_0", 300.0)]);
 }
 
 #[test]
 fn under_opapmaquery_a_mute_adapter_never_gets_the_others_counters() {
     let node = Node::new();
-    node.run("hfi-sim plug; hfi-sim set xmit_pkts=100; hfi-sim -d 1 set xmit_pkts=200");
+    node.run("hfi-chip -d 1 plug; hfi-chip packets 100; hfi-chip -d 1 packets 200");
     let exporter = node.start(&["SOURCE=opapmaquery"]);
     let both = [("hfi1_0", 100.0), ("hfi1_1", 200.0)];
     wait_for_adapters(&exporter, &both);
     for mute in [0, 1] {
-        node.sim(&format!("-d {mute} mad drop"));
+        node.chip(&format!("-d {mute} set mad_drop=1"));
         wait_for_adapters(&exporter, &[both[1 - mute]]);
-        node.sim(&format!("-d {mute} mad ok"));
+        node.chip(&format!("-d {mute} set mad_drop=0"));
         wait_for_adapters(&exporter, &both);
     }
 }
 
-const PROTECT: &str = "set mkey=0x1122334455667788 mkey_protect=2";
+const PROTECT: &str = "sweep mkey=0x1122334455667788 mkey_level=2";
 
 /// Lifts the protection for a moment, because it hides the count of its own violations.
 fn m_key_violations(node: &Node) -> u32 {
     let count = node.run(&format!(
-        "hfi-sim set mkey_protect=0
+        "hfi-chip sweep mkey_level=0
         opasmaquery -o portinfo | awk '$1 == \"Violations\" {{ print $3 }}'
-        hfi-sim {PROTECT}"
+        hfi-chip {PROTECT}"
     ));
     count.trim().parse().unwrap()
 }
 
 #[test]
-fn m_key_protection_costs_one_violation_a_boot_and_counters_keep_coming() {
+fn m_key_protection_costs_one_violation_a_retry_and_counters_keep_coming() {
     let node = Node::new();
-    node.sim(PROTECT);
+    node.chip(PROTECT);
+    let began = Instant::now();
     let mut protected =
         Expected::from([("port_management_key_protected", 1.0), ("port_link_quality", 5.0)]);
     protected.set("port_transmit_lanes", None);
     for settings in [&[][..], &["SOURCE=mad", "REFRESH_INTERVAL=1s"]] {
         let exporter = node.start(settings);
         exporter.wait_for_all("the refusal", &protected);
-        node.run("hfi-sim link down; hfi-sim link active");
+        node.run("hfi-chip link down; hfi-chip link active");
         assert_counting(&node, &exporter);
     }
 
     // `opapmaquery` probes each adapter with a query that the protection refuses.
-    node.run("hfi-sim set fault_scope=1; hfi-sim mad drop");
+    node.run("hfi-chip set fault_scope=1 mad_drop=1");
     wait_for_source(&node.start(&[]), "sysfs");
-    node.sim("mad ok");
+    node.chip("set mad_drop=0");
     let exporter = node.start(&["SOURCE=opapmaquery"]);
     exporter.wait_for("port_management_key_protected", 1.0);
     exporter.stop();
-    assert_eq!(m_key_violations(&node), 1);
+    // The first retry comes after a minute, which this test may have taken.
+    let retries = u32::from(began.elapsed() > Duration::from_mins(1));
+    assert!((1..=1 + retries).contains(&m_key_violations(&node)));
 }
 
 #[test]
-fn under_m_key_protection_opapmaquery_is_run_once_a_boot() {
+fn under_m_key_protection_opapmaquery_is_run_once() {
     let node = Node::new();
-    node.sim(PROTECT);
+    node.chip(PROTECT);
     assert_eq!(node.attempt("opapmaquery -h 1 -p 1").status, 1);
     let by_the_tool = m_key_violations(&node);
 

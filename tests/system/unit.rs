@@ -54,7 +54,7 @@ fn a_sites_own_owner_group_and_mode_stay() {
             "owner: daemon group: adm user::rw- group::{group} \
              group:omnipath-exporter:rw- mask::rw- other::{other}"
         );
-        node.sim("reset");
+        node.chip("load");
         assert_eq!(access(&node, UMAD), expected);
         node.run("udevadm trigger --settle --subsystem-match=infiniband_mad");
         assert_eq!(access(&node, UMAD), expected, "after a change event");
@@ -73,7 +73,7 @@ fn it_runs_without_privileges_and_leaves_notes_that_all_can_read() {
         assert!(status.contains(line), "{status}");
     }
 
-    node.sim("link down");
+    node.chip("link down");
     exporter.wait_for(r#"port_link_down_events_total{reason="neighbor_lost"}"#, 1.0);
     exporter.stop();
     assert_eq!(exporter.property("Result"), "success");
@@ -85,13 +85,13 @@ fn it_runs_without_privileges_and_leaves_notes_that_all_can_read() {
 #[test]
 fn it_works_when_it_starts_before_the_driver() {
     let node = Node::new();
-    node.run("hfi-sim unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
+    node.run("hfi-chip unload; modprobe -ra rdma_ucm rdmavt ib_umad ib_uverbs");
     assert!(!node.run("cat /proc/devices").contains("infiniband"));
     let exporters = [node.start(&[]), node.start_on(9101, &["SOURCE=opapmaquery"])];
     for exporter in &exporters {
         assert_eq!(exporter.scrape().value("devices"), Some(0.0));
     }
-    node.sim("reset");
+    node.chip("load");
     for (exporter, source) in exporters.iter().zip(["mad", "opapmaquery"]) {
         let scrape = exporter.wait_for(&format!(r#"port_source_info{{source="{source}"}}"#), 1.0);
         assert_eq!(scrape.value("port_link_quality"), Some(5.0));
@@ -103,7 +103,7 @@ fn it_works_when_it_starts_before_the_driver() {
 fn it_answers_the_watchdog_over_a_hung_driver_and_is_restarted_after_a_crash() {
     let node = Node::new();
     node.override_unit("[Service]\nWatchdogSec=4s\nRestartSec=0\n");
-    node.sim("hang hw_counters");
+    node.chip("set hang_hw_counters=1");
     let exporter = node.start(&["SOURCE=sysfs"]);
     let microseconds = |property| exporter.property(property).parse::<u64>().unwrap();
     let past_the_timeout = microseconds("ActiveEnterTimestampMonotonic") + 5_000_000;
@@ -112,7 +112,7 @@ fn it_answers_the_watchdog_over_a_hung_driver_and_is_restarted_after_a_crash() {
     });
     assert_eq!(exporter.property("NRestarts"), "0");
 
-    node.run("hfi-sim hang none; systemctl kill --signal=KILL omnipath-exporter");
+    node.run("hfi-chip set hang_hw_counters=0; systemctl kill --signal=KILL omnipath-exporter");
     eventually("a restart", PATIENCE, || {
         let restarted = exporter.property("NRestarts") == "1";
         (restarted && exporter.property("ActiveState") == "active").then_some(())
@@ -134,7 +134,7 @@ fn a_typo_in_the_environment_file_stops_the_service() {
 #[test]
 fn stopping_ends_although_a_read_is_stuck_in_the_driver() {
     let node = Node::new();
-    node.sim("hang hw_counters");
+    node.chip("set hang_hw_counters=1");
     let exporter = node.start(&["SOURCE=sysfs"]);
     exporter.wait_for(r#"port_source_unavailable_info{reason="timeout"}"#, 1.0);
     // By default systemd would wait 90 s at each of its steps.

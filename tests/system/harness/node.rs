@@ -23,7 +23,7 @@ impl Node {
             "cd {STAGE}
             [ -e installed ] || {{ ./uninstall; ./install; }}
             install -m 644 systemd/omnipath-exporter.default /etc/default/omnipath-exporter
-            hfi-sim reset"
+            hfi-chip load"
         ));
         node
     }
@@ -31,7 +31,7 @@ impl Node {
     /// One healthy adapter, and no trace of the exporter.
     pub fn bare() -> Self {
         let node = Self::take();
-        node.run(&format!("{STAGE}/uninstall; hfi-sim reset"));
+        node.run(&format!("{STAGE}/uninstall; hfi-chip load"));
         node
     }
 
@@ -61,10 +61,10 @@ impl Node {
         lab(&["run", script], "")
     }
 
-    /// Runs one `hfi-sim` command, such as `link down` or `-d 1 set lqi=3`.
+    /// Runs one `hfi-chip` command, such as `link down` or `-d 1 set lqi=3`.
     #[track_caller]
-    pub fn sim(&self, command: &str) -> String {
-        self.run(&format!("hfi-sim {command}"))
+    pub fn chip(&self, command: &str) -> String {
+        self.run(&format!("hfi-chip {command}"))
     }
 
     /// Copies a file or folder of the host into the guest. A relative one is in the repository.
@@ -130,7 +130,7 @@ impl Node {
 
     /// What the first adapter's driver has served since it was loaded.
     pub fn tally(&self) -> Tally {
-        Tally::parse(&self.sim("tally"))
+        Tally::parse(&self.chip("tally"))
     }
 
     /// Returns once the first adapter has answered this many more queries for its counters.
@@ -140,9 +140,17 @@ impl Node {
         eventually("queries", PATIENCE, || (answered() >= target).then_some(()));
     }
 
-    /// A knob or counter of the first adapter, read without a query.
-    pub fn sim_value(&self, name: &str) -> u64 {
-        self.sim(&format!("get {name}")).trim().parse().unwrap()
+    /// One of the first port's `hw_counters`.
+    pub fn hw_counter(&self, name: &str) -> u64 {
+        let file = format!("/sys/class/infiniband/hfi1_0/ports/1/hw_counters/{name}");
+        self.run(&format!("cat {file}")).trim().parse().unwrap()
+    }
+
+    /// What the kernel logs during `action`.
+    pub fn kernel_log(&self, action: impl FnOnce()) -> String {
+        self.run("dmesg --clear");
+        action();
+        self.run("dmesg")
     }
 }
 

@@ -1,4 +1,4 @@
-//! The simulated driver's count of what it has served.
+//! What the driver has served, and what that has cost the chip.
 
 #[derive(Debug)]
 pub struct Tally(Vec<(String, u64)>);
@@ -12,7 +12,7 @@ impl Tally {
         Self(text.lines().map(row).collect())
     }
 
-    /// The sum of the rows that contain `part`, such as `cable_i2c` or `attribute=0x0040`.
+    /// The sum of the rows that contain `part`, such as `i2c_bytes` or `attribute=0x0040`.
     pub fn count(&self, part: &str) -> u64 {
         let rows = self.0.iter().filter(|(call, _)| call.contains(part));
         rows.map(|(_, count)| count).sum()
