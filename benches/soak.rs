@@ -90,7 +90,7 @@ async fn simulated_faults() {
 fn file_faults() {
     let tree = program::Tree::of(SimulatedNode::with_adapters(2));
     let (daemon, mut runner) = (
-        tree.serve(&["--poll.interval=20ms", "--refresh.interval=50ms"]),
+        tree.serve(&["--poll.interval=100ms", "--refresh.interval=1s"]),
         TestRunner::deterministic(),
     );
     let file = tree.rdma("hfi1_0/hw_counters/DcRcvPkts");

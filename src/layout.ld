@@ -13,7 +13,7 @@ SECTIONS {
   .text.rare : {
     /* TLS and passwords */
     *libring*.rlib:*(.text .text.*)
-    *(.text.*rustls* .text.*webpki* .text.*N4ring* .text.*$ring..* .text.*yaml_rust*)
+    *(.text.*rustls* .text.*webpki* .text.*N4ring* .text.*$ring..* .text.*saphyr* .text.*granit*)
     *(.text.*bcrypt* .text.*blowfish* .text.*base64* .text.*web*guard*)
     /* The commands, --demo and the Fabric Manager */
     *(.text.*exporter*one_shot* .text.*exporter*[8.]commands* .text.*exporter*health* .text.*N3tar*)

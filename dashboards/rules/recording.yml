@@ -151,11 +151,11 @@ groups:
         expr: increase(omnipath_port_fm_config_errors_total[15m])
         labels: {counter: FM config}
 
-      # Rounded, because increase() extrapolates. The hardware's counter stands in for the poller.
+      # Without routine work. Rounded, because increase() extrapolates. The hardware's counter stands in for the poller.
       - record: omnipath:port_link_downs:increase1h
         expr: |
           round(
-            sum without (reason) (increase(omnipath_port_link_down_events_total[1h]))
+            sum without (reason) (increase(omnipath_port_link_down_events_total{reason!~"disconnected|reboot|administrative"}[1h]))
             or increase(omnipath_port_link_downed_total[1h])
           )
 

@@ -53,12 +53,16 @@ _omnipath__exporter() {
 
     case "${cmd}" in
         omnipath__exporter)
-            opts="-h -V --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
+            opts="-h -V --config.file --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --web.listen-address)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -95,6 +99,66 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --collector.counters)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.link)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.vl)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.cable)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.diagnostics)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.device)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.temperature)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.pcie)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.ipoib)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.driverless)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.memlock)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.slurm)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.process)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.infiniband)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
                 --path.sysfs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -120,7 +184,7 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --log.format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text logfmt json" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -131,7 +195,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__capture)
-            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -153,10 +217,6 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --source)
-                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
-                    return 0
-                    ;;
                 --poll.interval)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -173,8 +233,76 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --source)
+                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
+                    return 0
+                    ;;
                 --memlock.process)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collector.counters)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.link)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.vl)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.cable)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.diagnostics)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.device)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.temperature)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.pcie)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.ipoib)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.driverless)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.memlock)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.slurm)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.process)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.infiniband)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --path.sysfs)
@@ -202,7 +330,7 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --log.format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text logfmt json" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -213,7 +341,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__check)
-            opts="-h --expect-ports --fail-on --ignore --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --expect-ports --fail-on --ignore --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -243,10 +371,6 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --source)
-                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
-                    return 0
-                    ;;
                 --poll.interval)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -263,8 +387,76 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --source)
+                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
+                    return 0
+                    ;;
                 --memlock.process)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collector.counters)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.link)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.vl)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.cable)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.diagnostics)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.device)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.temperature)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.pcie)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.ipoib)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.driverless)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.memlock)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.slurm)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.process)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.infiniband)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --path.sysfs)
@@ -292,7 +484,7 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --log.format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text logfmt json" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -303,7 +495,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__dump)
-            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --timer --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -325,10 +517,6 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --source)
-                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
-                    return 0
-                    ;;
                 --poll.interval)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -345,8 +533,76 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --source)
+                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
+                    return 0
+                    ;;
                 --memlock.process)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collector.counters)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.link)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.vl)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.cable)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.diagnostics)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.device)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.temperature)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.pcie)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.ipoib)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.driverless)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.memlock)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.slurm)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.process)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.infiniband)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --path.sysfs)
@@ -374,7 +630,7 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --log.format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text logfmt json" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -469,7 +725,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__status)
-            opts="-h --json --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --json --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -485,10 +741,6 @@ _omnipath__exporter() {
                     ;;
                 --web.config.file)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --source)
-                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
                     return 0
                     ;;
                 --poll.interval)
@@ -507,8 +759,76 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --source)
+                    COMPREPLY=($(compgen -W "auto mad opapmaquery sysfs" -- "${cur}"))
+                    return 0
+                    ;;
                 --memlock.process)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collector.counters)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.link)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.vl)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.cable)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.diagnostics)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.device)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.temperature)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.pcie)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.ipoib)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.driverless)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.memlock)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.slurm)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.process)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.infiniband)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --path.sysfs)
@@ -536,7 +856,7 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --log.format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text logfmt json" -- "${cur}"))
                     return 0
                     ;;
                 *)

@@ -1,24 +1,28 @@
 //! The command line.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::BoolishValueParser;
-use clap::{Args, CommandFactory, Parser, ValueEnum};
+use clap::{Args, Parser, ValueEnum};
 
 use super::collector_flags::CollectorFlags;
 use super::logging::LogFlags;
 use super::subcommands::Command;
-use crate::collect::{Node, Settings};
+use crate::collect::Settings;
 use crate::model::Source;
 use crate::simulator::{SimulatedNode, Simulator};
 use crate::source::Environment;
 use crate::system::{Host, Notes};
 use crate::web::{ListenAddress, TelemetryPath};
 
-const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
+/// Each poll and each refresh sends commands to the link's firmware.
+const SHORTEST_POLL_INTERVAL: Duration = Duration::from_millis(100);
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
 const LONGEST_INTERVAL: Duration = Duration::from_hours(24);
+
+pub const DEFAULT_CONFIG_FILE: &str = "/etc/default/omnipath-exporter";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +40,11 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// The settings file. It and the environment may set any flag: --log.level is
+    /// OMNIPATH_EXPORTER_LOG_LEVEL
+    #[arg(long = "config.file", global = true)]
+    #[arg(value_name = "FILE", default_value = DEFAULT_CONFIG_FILE)]
+    pub config_file: PathBuf,
     #[command(flatten, next_help_heading = "Serving")]
     pub web: WebFlags,
     #[command(flatten, next_help_heading = "Reading")]
@@ -46,71 +55,62 @@ pub struct Cli {
     pub paths: PathFlags,
     #[command(flatten, next_help_heading = "Logging")]
     pub log: LogFlags,
+    /// What else the settings file sets, such as `PATH`, for the vendor's tool.
+    #[arg(skip)]
+    pub tool_variables: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Args)]
 pub struct WebFlags {
     /// Where to listen, as :PORT or HOST:PORT; repeat it for several
-    #[arg(
-        long = "web.listen-address",
-        env = "OMNIPATH_EXPORTER_WEB_LISTEN_ADDRESS",
-        global = true
-    )]
+    #[arg(long = "web.listen-address", global = true)]
     #[arg(value_name = "ADDRESS", default_value = ":19315", value_delimiter = ',')]
     pub listen_addresses: Vec<ListenAddress>,
 
     /// Where the metrics are served
-    #[arg(
-        long = "web.telemetry-path",
-        env = "OMNIPATH_EXPORTER_WEB_TELEMETRY_PATH",
-        global = true
-    )]
+    #[arg(long = "web.telemetry-path", global = true)]
     #[arg(value_name = "PATH", default_value = "/metrics")]
     pub telemetry_path: TelemetryPath,
 
     /// A file that turns on TLS or passwords, in the format that node_exporter reads
-    #[arg(long = "web.config.file", env = "OMNIPATH_EXPORTER_WEB_CONFIG_FILE", global = true)]
+    #[arg(long = "web.config.file", global = true)]
     #[arg(value_name = "FILE")]
-    pub config_file: Option<PathBuf>,
+    pub web_config_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
 pub struct ReadingFlags {
     /// Where counters come from; auto takes the first of the others that works, for each port
-    #[arg(long, env = "OMNIPATH_EXPORTER_SOURCE", global = true, default_value = "auto")]
+    #[arg(long, global = true, default_value = "auto", ignore_case = true)]
     pub source: SourceChoice,
 
     /// How often to look for dips in link quality and for link-downs; 0 turns that off
-    #[arg(long = "poll.interval", env = "OMNIPATH_EXPORTER_POLL_INTERVAL", global = true)]
+    #[arg(long = "poll.interval", global = true)]
     #[arg(value_name = "DURATION", default_value = "5s", value_parser = interval_or_off)]
     pub poll_interval: Duration,
 
     /// How often to read identity, PCIe, temperature and the driver's diagnostics
-    #[arg(long = "refresh.interval", env = "OMNIPATH_EXPORTER_REFRESH_INTERVAL", global = true)]
+    #[arg(long = "refresh.interval", global = true)]
     #[arg(value_name = "DURATION", default_value = "60s", value_parser = interval)]
     pub refresh_interval: Duration,
 
     /// How often to read the temperature and optical power of active cables
-    #[arg(long = "cable.interval", env = "OMNIPATH_EXPORTER_CABLE_INTERVAL", global = true)]
+    #[arg(long = "cable.interval", global = true)]
     #[arg(value_name = "DURATION", default_value = "5m", value_parser = interval)]
     pub cable_interval: Duration,
 
     /// How often --collector.fabric-manager asks for names; every node asks one thread in the master
-    #[arg(
-        long = "fabric-manager.interval",
-        env = "OMNIPATH_EXPORTER_FABRIC_MANAGER_INTERVAL",
-        global = true
-    )]
+    #[arg(long = "fabric-manager.interval", global = true)]
     #[arg(value_name = "DURATION", default_value = "1h", value_parser = interval)]
     pub names_interval: Duration,
 
     /// A daemon whose locked-memory limit matters; repeat it for several
-    #[arg(long = "memlock.process", env = "OMNIPATH_EXPORTER_MEMLOCK_PROCESS", global = true)]
+    #[arg(long = "memlock.process", global = true)]
     #[arg(value_name = "NAME", default_value = "slurmd", value_delimiter = ',')]
     pub memlock_processes: Vec<String>,
 
     /// Read a simulated adapter instead of this node's
-    #[arg(long, env = "OMNIPATH_EXPORTER_DEMO", global = true, value_parser = BoolishValueParser::new())]
+    #[arg(long, global = true)]
     pub demo: bool,
 }
 
@@ -125,43 +125,42 @@ pub enum SourceChoice {
 #[derive(Debug, Args)]
 pub struct PathFlags {
     /// Where sysfs is mounted
-    #[arg(long = "path.sysfs", env = "OMNIPATH_EXPORTER_PATH_SYSFS", global = true)]
+    #[arg(long = "path.sysfs", global = true)]
     #[arg(value_name = "DIRECTORY", default_value = "/sys", value_parser = directory)]
     pub sysfs: PathBuf,
 
     /// Where procfs is mounted
-    #[arg(long = "path.procfs", env = "OMNIPATH_EXPORTER_PATH_PROCFS", global = true)]
+    #[arg(long = "path.procfs", global = true)]
     #[arg(value_name = "DIRECTORY", default_value = "/proc")]
     pub procfs: PathBuf,
 
     /// Where the directory infiniband with the umad devices is
-    #[arg(long = "path.dev", env = "OMNIPATH_EXPORTER_PATH_DEV", global = true)]
+    #[arg(long = "path.dev", global = true)]
     #[arg(value_name = "DIRECTORY", default_value = "/dev")]
     pub dev: PathBuf,
 
     /// Where to keep what must be remembered until the next boot
-    #[arg(long = "path.run", env = "OMNIPATH_EXPORTER_PATH_RUN", global = true)]
+    #[arg(long = "path.run", global = true)]
     #[arg(value_name = "DIRECTORY", default_value = "/run/omnipath-exporter")]
     pub run: PathBuf,
 
     /// The vendor's tool, if it is not in PATH or /usr/sbin
-    #[arg(long = "path.opapmaquery", env = "OMNIPATH_EXPORTER_PATH_OPAPMAQUERY", global = true)]
+    #[arg(long = "path.opapmaquery", global = true)]
     #[arg(value_name = "FILE")]
     pub opapmaquery: Option<PathBuf>,
 }
 
 impl Cli {
-    pub fn node(&self) -> Node {
-        Node::new(self.environment(), self.settings())
-    }
-
     pub fn environment(&self) -> Environment {
         if self.reading.demo {
             return Simulator::new(SimulatedNode::demo()).environment();
         }
         let paths = &self.paths;
         Environment {
-            machine: Arc::new(Host { opapmaquery: paths.opapmaquery.clone() }),
+            machine: Arc::new(Host {
+                opapmaquery: paths.opapmaquery.clone(),
+                tool_variables: self.tool_variables.clone(),
+            }),
             sysfs: paths.sysfs.clone(),
             procfs: paths.procfs.clone(),
             dev: paths.dev.clone(),
@@ -194,15 +193,17 @@ impl Cli {
     }
 }
 
-/// Those that start like ours. A typo in one could leave the port without its password.
-pub fn unknown_variables() -> impl Iterator<Item = String> {
-    let names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
-    names.filter(|name| name.starts_with("OMNIPATH_EXPORTER_")).filter(|name| {
-        let program = Cli::command();
-        let commands = program.get_subcommands().chain([&program]);
-        let mut flags = commands.flat_map(clap::Command::get_arguments);
-        !flags.any(|flag| flag.get_env().is_some_and(|known| known == &**name))
-    })
+/// Whether a flag means nothing to the commands. They accept it, as they share the daemon's settings.
+fn is_for_daemon(flag: &clap::Arg) -> bool {
+    flag.get_long().is_some_and(|name| name.starts_with("web.") || name.ends_with(".interval"))
+}
+
+/// All flags, with those of the daemon left out of each command's help.
+pub fn definition() -> clap::Command {
+    let program = <Cli as clap::CommandFactory>::command();
+    let of_daemon = program.get_arguments().filter(|flag| is_for_daemon(flag));
+    let hidden: Vec<_> = of_daemon.map(|flag| flag.clone().hide(true)).collect();
+    program.mut_subcommands(|command| command.args(&hidden))
 }
 
 /// clap's account of a mistake and its hints, without the usage.
@@ -216,23 +217,28 @@ pub fn one_line(error: &clap::Error) -> String {
         .map(str::trim)
         .filter(|line| !line.is_empty())
         .collect();
-    let account = crate::decode::printable(lines.join("; ").trim_start_matches("error: "));
-    format!("{account}; see --help")
+    crate::decode::printable(lines.join("; ").trim_start_matches("error: "))
 }
 
 fn interval(text: &str) -> Result<Duration, String> {
-    let interval = humantime::parse_duration(text.trim())
-        .map_err(|_| "write it with a unit, as in 500ms, 5s or 2m")?;
-    let is_sensible = (SHORTEST_INTERVAL..=LONGEST_INTERVAL).contains(&interval);
-    is_sensible.ok_or("it must be between 10ms and 24h")?;
-    Ok(interval)
+    at_least(SHORTEST_INTERVAL, duration(text)?)
 }
 
 fn interval_or_off(text: &str) -> Result<Duration, String> {
-    match humantime::parse_duration(text.trim()) {
-        Ok(Duration::ZERO) => Ok(Duration::ZERO),
-        _ => interval(text),
+    match duration(text)? {
+        Duration::ZERO => Ok(Duration::ZERO),
+        interval => at_least(SHORTEST_POLL_INTERVAL, interval),
     }
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text.trim())
+        .map_err(|_| "write it with a unit, as in 500ms, 5s or 2m")
+}
+
+fn at_least(shortest: Duration, interval: Duration) -> Result<Duration, String> {
+    let is_sensible = (shortest..=LONGEST_INTERVAL).contains(&interval);
+    is_sensible.then_some(interval).ok_or(format!("it must be between {shortest:?} and 24h"))
 }
 
 /// A typo here would otherwise pass for a node without adapters.

@@ -1,7 +1,6 @@
 //! `--collector.NAME` and `--no-collector.NAME`, for each [`Collector`].
 
 use clap::builder::BoolishValueParser;
-use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::collect::collectors;
@@ -12,34 +11,33 @@ pub struct CollectorFlags {
     pub enabled: Vec<Collector>,
 }
 
-fn flag_name(collector: Collector, enables: bool) -> String {
-    format!("{}collector.{collector}", if enables { "" } else { "no-" })
-}
-
-fn flag(collector: Collector, enables: bool) -> Arg {
-    let name = flag_name(collector, enables);
-    let variable = format!("OMNIPATH_EXPORTER_{}", name.to_uppercase().replace(['.', '-'], "_"));
-    let verb = if enables { "Add" } else { "Leave out" };
-    Arg::new(&name)
-        .long(&name)
-        .env(variable)
-        .help(format!("{verb}: {}", collector.description))
-        .hide(enables == collector.is_on_by_default)
-        .hide_env(true)
-        .action(ArgAction::SetTrue)
+/// Lets a switch be given as `--flag` or as `--flag=false`.
+pub fn with_optional_value(flag: Arg) -> Arg {
+    flag.action(ArgAction::Set)
         .value_parser(BoolishValueParser::new())
-        .global(true)
+        .value_name("BOOL")
+        .hide_possible_values(true)
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value("true")
 }
 
-/// The command line outranks the environment, and at the same rank "off" wins.
-fn is_enabled(collector: Collector, matches: &ArgMatches) -> bool {
-    let wish = |enables: bool| {
-        let name = flag_name(collector, enables);
-        let rank =
-            matches.value_source(&name).filter(|&source| source != ValueSource::DefaultValue)?;
-        Some((rank, matches.get_flag(&name) != enables))
+fn flags(collector: Collector) -> [Arg; 2] {
+    let flag = |name: String, verb: &str, is_default: bool| {
+        let help = format!("{verb}: {}", collector.description);
+        Arg::new(&name).long(name).help(help).hide(is_default).global(true)
     };
-    wish(true).max(wish(false)).map_or(collector.is_on_by_default, |(_, is_off)| !is_off)
+    let is_on = collector.is_on_by_default;
+    [
+        with_optional_value(flag(format!("collector.{collector}"), "Add", is_on)),
+        flag(format!("no-collector.{collector}"), "Leave out", !is_on).action(ArgAction::SetTrue),
+    ]
+}
+
+fn is_enabled(collector: Collector, matches: &ArgMatches) -> bool {
+    let wish = matches.get_one::<bool>(&format!("collector.{collector}"));
+    *wish.unwrap_or(&collector.is_on_by_default)
+        && !matches.get_flag(&format!("no-collector.{collector}"))
 }
 
 impl FromArgMatches for CollectorFlags {
@@ -56,9 +54,7 @@ impl FromArgMatches for CollectorFlags {
 
 impl Args for CollectorFlags {
     fn augment_args(command: Command) -> Command {
-        let flags =
-            collectors().flat_map(|collector| [flag(collector, true), flag(collector, false)]);
-        command.args(flags)
+        command.args(collectors().flat_map(flags))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

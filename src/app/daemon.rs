@@ -15,7 +15,7 @@ use super::alarm::Alarm;
 use super::cli::Cli;
 use crate::collect::Node;
 use crate::metrics::{self, Encoder};
-use crate::web::{self, Exporter, Guard, ListenAddress, Page};
+use crate::web::{self, Exporter, Filter, Guard, ListenAddress, Page};
 
 pub struct NodeExporter {
     node: Arc<Node>,
@@ -31,10 +31,12 @@ impl NodeExporter {
 impl Exporter for NodeExporter {
     const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
 
-    async fn scrape(&self, patience: Duration) -> Page {
-        let snapshot = self.node.snapshot(patience).await;
+    async fn scrape(&self, patience: Duration, filter: Filter) -> Result<Page, String> {
+        let mut snapshot = self.node.snapshot(patience).await;
+        filter.check(&Vec::from_iter(snapshot.collectors.iter().map(|it| it.collector.name)))?;
+        snapshot.collectors.retain(|status| filter.admits(status.collector.name));
         let (fresh, steady) = self.encoder.lock().encode(snapshot);
-        Page { fresh, steady }
+        Ok(Page { fresh, steady })
     }
 }
 
@@ -42,27 +44,25 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
     let catch = |kind| signal(kind).map_err(|error| format!("cannot catch signals: {error}"));
     let (mut terminate, mut interrupt) =
         (catch(SignalKind::terminate())?, catch(SignalKind::interrupt())?);
+    // Other daemons reload on it. We follow the web configuration unasked, and so only survive it.
+    let _hangup = catch(SignalKind::hangup())?;
     let listeners = cli.web.listen_addresses.iter().map(listen).collect::<Result<Vec<_>, _>>()?;
     for address in listeners.iter().flat_map(TcpListener::local_addr) {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
     let alarm = || Alarm::new().map_err(|error| format!("cannot make a timer: {error}"));
     let (node_alarm, watchdog_alarm) = (alarm()?, alarm()?);
-    let node = Arc::new(cli.node());
+    let mut environment = cli.environment();
+    environment.notes.take_seat();
+    let node = Arc::new(Node::new(environment, cli.settings()));
     let router = web::router(&cli.web.telemetry_path, NodeExporter::new(Arc::clone(&node)));
 
     // These do nothing unless systemd is listening.
     sd_notify::notify(&[NotifyState::Ready]).ok();
     tokio::spawn(feed_watchdog(watchdog_alarm));
     tokio::spawn(async move { node.watch(|at| node_alarm.sleep_until(at)).await });
-    let server = async {
-        match guard {
-            Some(guard) => web::serve_guarded(listeners, router, guard).await,
-            None => web::serve(listeners, router).await,
-        }
-    };
     tokio::select! {
-        () = server => {}
+        () = web::serve(listeners, router, guard) => {}
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}
     }

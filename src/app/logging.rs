@@ -2,22 +2,27 @@
 
 use clap::{Args, ValueEnum};
 use tracing::Level;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_logfmt::{EventsFormatter, FieldsFormatter};
+use tracing_subscriber::fmt::writer::BoxMakeWriter;
+
+const QUEUED_LINES: usize = 512;
 
 #[derive(Debug, Args)]
 pub struct LogFlags {
     /// The least severe messages to log [default: info, and error for a command]
-    #[arg(long = "log.level", env = "OMNIPATH_EXPORTER_LOG_LEVEL", global = true)]
+    #[arg(long = "log.level", global = true)]
     #[arg(ignore_case = true)]
     level: Option<LogLevel>,
 
     /// How messages are written
-    #[arg(long = "log.format", env = "OMNIPATH_EXPORTER_LOG_FORMAT", global = true)]
+    #[arg(long = "log.format", global = true)]
     #[arg(default_value = "text", ignore_case = true)]
     format: LogFormat,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-pub enum LogLevel {
+enum LogLevel {
     Debug,
     Info,
     Warn,
@@ -27,10 +32,24 @@ pub enum LogLevel {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum LogFormat {
     Text,
+    Logfmt,
     Json,
 }
 
-pub fn start(flags: &LogFlags, default_level: LogLevel) {
+/// For the daemon, whose scrapes must not wait for whoever reads the log. Lines that find the
+/// queue full are lost, and dropping the guard writes the rest.
+pub fn start_queued(flags: &LogFlags) -> WorkerGuard {
+    let queue = NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).thread_name("log");
+    let (writer, guard) = queue.finish(std::io::stderr());
+    install(flags, LogLevel::Info, BoxMakeWriter::new(writer));
+    guard
+}
+
+pub fn start_for_command(flags: &LogFlags) {
+    install(flags, LogLevel::Error, BoxMakeWriter::new(std::io::stderr));
+}
+
+fn install(flags: &LogFlags, default_level: LogLevel, writer: BoxMakeWriter) {
     let level = match flags.level.unwrap_or(default_level) {
         LogLevel::Debug => Level::DEBUG,
         LogLevel::Info => Level::INFO,
@@ -38,10 +57,14 @@ pub fn start(flags: &LogFlags, default_level: LogLevel) {
         LogLevel::Error => Level::ERROR,
     };
     // Reporting that the log cannot be written would panic, as that goes to the same place.
-    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).log_internal_errors(false);
+    let log = tracing_subscriber::fmt().with_writer(writer).log_internal_errors(false);
     let log = log.with_max_level(level).with_target(false);
     match flags.format {
         LogFormat::Text => log.init(),
+        LogFormat::Logfmt => log
+            .event_format(EventsFormatter::default())
+            .fmt_fields(FieldsFormatter::default())
+            .init(),
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
 }

@@ -7,6 +7,7 @@ mod daemon;
 mod logging;
 mod one_shot;
 mod reader;
+mod settings;
 mod subcommands;
 
 use std::env;
@@ -15,24 +16,23 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::Parser;
 use clap::error::ErrorKind;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Builder;
 use tracing::{error, warn};
 
 pub use daemon::NodeExporter;
-use logging::LogLevel;
+use settings::Loaded;
 
 use crate::commands::check::Status;
 use crate::decode::printable;
-use crate::web::Guard;
+use crate::web::{ConfigError, Guard};
 
 const WRONG_USAGE: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let cli = match cli::Cli::try_parse() {
-        Ok(cli) => cli,
+    let Loaded { cli, mistake, warnings } = match settings::load() {
+        Ok(loaded) => loaded,
         Err(error) if error.use_stderr() => return refuse(&error),
         // `-h 1` picks an adapter in the vendor's tools, and must not pass for a healthy node.
         Err(_) if is_meant_for_check() && env::args_os().rev().skip(1).any(|word| word == "-h") => {
@@ -41,15 +41,20 @@ pub fn run() -> ExitCode {
         Err(help) => help.exit(),
     };
     if let Some(command) = &cli.command {
-        return one_shot::run(&cli, command);
+        return one_shot::run(&cli, command, mistake);
     }
-    logging::start(&cli.log, LogLevel::Info);
-    for name in cli::unknown_variables() {
-        warn!("{} is no setting, and is ignored; see --help", printable(&name));
-    }
-    let guard = cli.web.config_file.as_deref().map(Guard::from_file).transpose();
-    let Ok(guard) = guard.inspect_err(|message| error!("{message}")) else {
+    let _log = logging::start_queued(&cli.log);
+    if let Some(mistake) = mistake {
+        error!("{}", printable(&mistake));
         return ExitCode::from(WRONG_USAGE);
+    }
+    warnings.iter().for_each(|warning| warn!("{}", printable(warning)));
+    let guard = match cli.web.web_config_file.as_deref().map(Guard::from_file).transpose() {
+        Ok(guard) => guard,
+        Err(ConfigError { message, may_pass }) => {
+            error!("{message}");
+            return if may_pass { ExitCode::FAILURE } else { ExitCode::from(WRONG_USAGE) };
+        }
     };
     match block_on(daemon::serve(&cli, guard)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -63,7 +68,7 @@ pub fn run() -> ExitCode {
 /// The usual status for wrong usage is the one on which a node is drained, so neither `check`
 /// nor a word that may have been meant for it gets that.
 fn refuse(error: &clap::Error) -> ExitCode {
-    let account = cli::one_line(error);
+    let account = format!("{}; see --help", cli::one_line(error));
     if is_meant_for_check() {
         return one_shot::cannot_tell(&account);
     }

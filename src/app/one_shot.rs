@@ -1,15 +1,16 @@
 //! Runs a command, and delivers what it has to say.
 
+use std::fs;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use super::cli::Cli;
-use super::logging::{self, LogLevel};
+use super::logging;
 use super::reader::{self, Answer};
-use super::subcommands::{Command, OutputFlag};
-use super::{block_on, complain};
+use super::subcommands::Command;
+use super::{WRONG_USAGE, block_on, complain};
 use crate::commands::check::{self, Verdict};
 use crate::commands::{capture, dump, status};
 use crate::system::write_atomically;
@@ -18,27 +19,40 @@ use crate::system::write_atomically;
 const CHECK_LIMIT: Duration = Duration::from_secs(4);
 const LIMIT: Duration = Duration::from_secs(15);
 
-pub fn run(cli: &Cli, command: &Command) -> ExitCode {
+pub fn run(cli: &Cli, command: &Command, mistake: Option<String>) -> ExitCode {
     let work = || answer(cli, command);
-    let read = || reader::ask(LIMIT, &work).map(|answer| answer.content);
-    let result = match command {
-        Command::Check(_) => {
+    let failure = match (command, mistake) {
+        (Command::Check(_), Some(mistake)) => return cannot_tell(&mistake),
+        (Command::Check(_), None) => {
             return reader::ask(CHECK_LIMIT, &work).map_or_else(|why| cannot_tell(&why), announce);
         }
-        // This drops the colours unless they go to a terminal that wants them.
-        Command::Status { json: false } => read().and_then(|it| deliver(&it, anstream::stdout())),
-        Command::Dump(OutputFlag { output: Some(file) })
-        | Command::Capture(OutputFlag { output: Some(file) }) => {
-            check_replaceable(file).and_then(|()| deliver_to_file(&read()?, file))
+        (_, Some(mistake)) => Some((mistake, WRONG_USAGE)),
+        (_, None) => {
+            let read = || reader::ask(LIMIT, &work).map(|answer| answer.content);
+            write(command, read).err().map(|message| (message, 1))
         }
-        Command::Capture(_) if io::stdout().is_terminal() => {
+    };
+    let Some((message, status)) = failure else { return ExitCode::SUCCESS };
+    complain(&message);
+    // node_exporter would go on serving the last values as if they were new.
+    if let (Command::Dump { .. }, Some(file)) = (command, command.output())
+        && check_replaceable(file).is_ok()
+    {
+        fs::remove_file(file).ok();
+    }
+    ExitCode::from(status)
+}
+
+fn write(command: &Command, read: impl Fn() -> Result<Vec<u8>, String>) -> Result<(), String> {
+    match (command, command.output()) {
+        (_, Some(file)) => check_replaceable(file).and_then(|()| deliver_to_file(&read()?, file)),
+        // This drops the colours unless they go to a terminal that wants them.
+        (Command::Status { json: false }, _) => deliver(&read()?, anstream::stdout()),
+        (Command::Capture(_), _) if io::stdout().is_terminal() => {
             Err("will not write a tar to a terminal; give --output FILE".to_owned())
         }
-        _ => read().and_then(|content| deliver(&content, io::stdout())),
-    };
-    result
-        .inspect_err(|message| complain(message))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+        _ => deliver(&read()?, io::stdout()),
+    }
 }
 
 pub fn cannot_tell(why: &str) -> ExitCode {
@@ -76,7 +90,7 @@ fn deliver_to_file(content: &[u8], file: &Path) -> Result<(), String> {
 
 /// The reader's part.
 fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
-    logging::start(&cli.log, LogLevel::Error);
+    logging::start_for_command(&cli.log);
     block_on(async {
         let (environment, settings) = (cli.environment(), cli.settings());
         Ok(match command {
@@ -87,7 +101,7 @@ fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
                 let report = status::run(environment, settings).await;
                 Answer::success(if *json { report.to_json() } else { report.to_screen() })
             }
-            Command::Dump(_) => Answer::success(dump::run(environment, settings).await),
+            Command::Dump { .. } => Answer::success(dump::run(environment, settings).await),
             Command::Capture(_) => {
                 let tar = capture::run(environment, settings).await;
                 Answer::success(tar.map_err(|error| format!("cannot make the archive: {error}"))?)

@@ -22,7 +22,7 @@ const HAS_HAD_PORT_STATUS: &str = "PortStatus";
 
 pub struct Continuity {
     port: DevicePort,
-    topic: &'static str,
+    topic: String,
     past: Past,
     next_comparison: Option<Instant>,
 }
@@ -35,14 +35,15 @@ struct Past {
 }
 
 impl Continuity {
-    /// Only series have a past. Those of `dump` have their own, as it may run as another user.
+    /// Only series have a past. Each daemon and each user has its own, as their sources may differ.
     pub fn new(port: &DevicePort, purpose: Purpose) -> Option<Self> {
+        let user = rustix::process::geteuid().as_raw();
         let topic = match purpose {
-            Purpose::Daemon => "basis",
-            Purpose::Dump => "dump-basis",
+            Purpose::Daemon => format!("basis-{user}-{}", port.environment.notes.seat()),
+            Purpose::Dump => format!("dump-basis-{user}"),
             Purpose::Report | Purpose::Verdict => return None,
         };
-        let past = Past::from_note(&port.read_note(topic).unwrap_or_default(), port.device.inode);
+        let past = Past::from_note(&port.read_note(&topic).unwrap_or_default(), port.device.inode);
         Some(Self { port: port.clone(), topic, past, next_comparison: None })
     }
 
@@ -77,7 +78,7 @@ impl Continuity {
             }
         }
         if self.past != before {
-            self.port.write_note(self.topic, &self.past.to_note(self.port.device.inode));
+            self.port.write_note(&self.topic, &self.past.to_note(self.port.device.inode));
         }
     }
 

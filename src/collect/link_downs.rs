@@ -8,8 +8,8 @@ use tracing::warn;
 
 use crate::model::{DownReason, PhysicalState, Reading};
 use crate::source::DevicePort;
+use crate::system::SEATS;
 
-const NOTE: &str = "link-downs";
 const RECENT: Duration = Duration::from_hours(1);
 const TIMES_NOTED: usize = 64;
 /// The driver notes the cause only once the link is quiet, which can take 7 s.
@@ -61,10 +61,10 @@ impl LinkDowns {
         if count == 0 {
             return;
         }
-        let reason = self.reason(reading);
-        let is_going_offline =
-            reading.info.is_some_and(|info| info.physical_state == PhysicalState::OFFLINE);
-        if reason == DownReason::Unknown && is_going_offline && now - since < WAIT_FOR_CAUSE {
+        let has_waited = now - since >= WAIT_FOR_CAUSE;
+        let reason = self.reason(reading, has_waited);
+        let is_going_offline = reading.link.physical_state == Some(PhysicalState::OFFLINE);
+        if reason == DownReason::Unknown && is_going_offline && !has_waited {
             self.held = Some((count, since));
         } else {
             self.record(count, reason, reading);
@@ -85,9 +85,16 @@ impl LinkDowns {
         risen
     }
 
-    fn reason(&self, reading: &Reading) -> DownReason {
+    fn reason(&self, reading: &Reading, has_waited: bool) -> DownReason {
         let follows_error = self.last_error.is_some_and(|at| at.elapsed() < FROM_ERROR_TO_BOUNCE);
-        match reading.info.as_ref().map_or(DownReason::Unknown, DownReason::of) {
+        let reason = match (&reading.info, reading.link.physical_state) {
+            (Some(info), _) => DownReason::of(info),
+            (None, Some(PhysicalState::DISABLED)) => DownReason::Administrative,
+            // With a cable in, the driver soon goes on to Polling.
+            (None, Some(PhysicalState::OFFLINE)) if has_waited => DownReason::Disconnected,
+            (None, _) => DownReason::Unknown,
+        };
+        match reason {
             DownReason::LocalBounce if follows_error => DownReason::LinkError,
             reason => reason,
         }
@@ -110,17 +117,30 @@ impl LinkDowns {
             self.port
         );
 
-        let mut times = recent_link_downs(&self.port);
-        times.extend(std::iter::repeat_n(unix_time(), count.min(TIMES_NOTED as u64) as usize));
-        let latest = &times[times.len().saturating_sub(TIMES_NOTED)..];
-        self.port
-            .write_note(NOTE, &latest.iter().map(|time| format!("{time}\n")).collect::<String>());
+        let faults = count - u64::from(reason.is_routine());
+        if faults > 0 {
+            let seat = self.port.environment.notes.seat();
+            let mut times = noted(&self.port, seat);
+            times.extend(std::iter::repeat_n(unix_time(), faults.min(TIMES_NOTED as u64) as usize));
+            let latest = &times[times.len().saturating_sub(TIMES_NOTED)..];
+            let text: String = latest.iter().map(|time| format!("{time}\n")).collect();
+            self.port.write_note(&topic(seat), &text);
+        }
     }
 }
 
-/// The Unix times of the link-downs that a daemon has noted in the last hour.
-pub fn recent_link_downs(port: &DevicePort) -> Vec<u64> {
-    let (note, now) = (port.read_note(NOTE).unwrap_or_default(), unix_time());
+/// The link-downs of the last hour that were not routine. Each daemon notes the same ones.
+pub fn recent_link_downs(port: &DevicePort) -> usize {
+    (0..SEATS).map(|seat| noted(port, seat).len()).max().unwrap_or(0)
+}
+
+fn topic(seat: usize) -> String {
+    format!("link-downs-{seat}")
+}
+
+/// As Unix times.
+fn noted(port: &DevicePort, seat: usize) -> Vec<u64> {
+    let (note, now) = (port.read_note(&topic(seat)).unwrap_or_default(), unix_time());
     let times = note.lines().filter_map(|line| line.parse().ok());
     times.filter(|&time| now.abs_diff(time) < RECENT.as_secs()).collect()
 }

@@ -22,6 +22,7 @@ use crate::source::{DevicePort, cable, vl};
 pub struct PortDetails {
     port: DevicePort,
     purpose: Purpose,
+    cable_interval: std::time::Duration,
     seen: Mutex<Seen>,
     vl_setup: Background<BTreeMap<u8, VlSetup>>,
     vl_buffers: Background<BTreeMap<u8, VlBuffer>, Agent>,
@@ -63,6 +64,7 @@ impl PortDetails {
         Self {
             port: port.clone(),
             purpose: settings.purpose,
+            cable_interval: settings.cable_interval,
             seen: Mutex::default(),
             vl_setup: Background::new(context, Collector::VL, port, ()),
             vl_buffers: Background::new(context, Collector::VL, port, Agent::new(port)),
@@ -157,7 +159,11 @@ impl PortDetails {
 
     fn read_monitors_if_due(&self) {
         if let Some(cable) = self.seen.lock().monitored.clone() {
-            self.monitors.refresh(When::IfDue, move |agent, _| cable::read_monitors(agent, &cable));
+            let (purpose, interval) = (self.purpose, self.cable_interval);
+            self.monitors.refresh(When::IfDue, move |agent, _| match purpose {
+                Purpose::Dump => cable::recall_monitors(agent, &cable, interval),
+                _ => cable::read_monitors(agent, &cable),
+            });
         }
     }
 
@@ -175,7 +181,7 @@ impl PortDetails {
             diagnostics: self.diagnostics.get(deadline).await.unwrap_or_default(),
             recent_link_downs: match self.purpose {
                 Purpose::Daemon | Purpose::Dump => 0,
-                Purpose::Report | Purpose::Verdict => recent_link_downs(&self.port).len(),
+                Purpose::Report | Purpose::Verdict => recent_link_downs(&self.port),
             },
         }
     }

@@ -52,10 +52,17 @@ pub struct Verdict {
 }
 
 pub async fn run(environment: Environment, mut settings: Settings, policy: &Policy) -> Verdict {
+    let is_there = |below: &str| environment.visit(environment.sysfs.join(below)).is_ok();
+    if !is_there("class") && !is_there("bus/pci/devices") {
+        let path = environment.sysfs.display();
+        return Verdict::unknown(&format!("{path} is not sysfs; check --path.sysfs"));
+    }
     let expectations = Expectations::new(policy.expect_ports, settings.source);
+    let has_daemon = environment.notes.has_daemon();
     settings.collectors.retain(|&collector| policy.needs(collector));
     let snapshot = one_shot(environment, settings, policy.purpose()).snapshot(PATIENCE).await;
-    let findings = policy.apply(health::findings(&snapshot, expectations));
+    let can_see = |kind| health::can_see(kind, &snapshot, has_daemon);
+    let findings = policy.apply(health::findings(&snapshot, expectations), can_see);
 
     let status = match findings.first().map(|worst| worst.severity) {
         None | Some(Severity::Notice) => Status::Ok,
@@ -99,11 +106,26 @@ impl Policy {
     }
 
     /// Gives those that count, worst first.
-    fn apply(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        for finding in findings.iter_mut().filter(|it| self.fail_on.contains(&it.kind)) {
-            finding.severity = Severity::Failure;
+    fn apply(&self, mut findings: Vec<Finding>, can_see: impl Fn(Kind) -> bool) -> Vec<Finding> {
+        for finding in &mut findings {
+            // No Active port is also fewer than were expected.
+            let is_too_few = finding.kind == Kind::NoActivePort && self.expect_ports.is_some();
+            if is_too_few && self.ignore.contains(&Kind::NoActivePort) {
+                finding.kind = Kind::TooFewPorts;
+            }
+            if self.fail_on.contains(&finding.kind) {
+                finding.severity = Severity::Failure;
+            }
         }
         findings.retain(|it| it.severity > Severity::Notice && !self.ignore.contains(&it.kind));
+        for &kind in self.fail_on.iter().filter(|kind| !self.ignore.contains(kind)) {
+            if !can_see(kind) && !findings.iter().any(|finding| finding.kind == kind) {
+                let why =
+                    if kind == Kind::Flapping { "no daemon runs" } else { "it cannot be read" };
+                let cause = format!("cannot tell {kind}, as {why}");
+                findings.push(Finding::new(Kind::Unreadable, cause, ""));
+            }
+        }
         findings.sort_by_key(|finding| Reverse(finding.severity));
         findings
     }

@@ -18,13 +18,13 @@ const PATIENCE: Duration = Duration::from_secs(5);
 fn one_shot(environment: Environment, mut settings: Settings, purpose: Purpose) -> Node {
     settings.collectors.retain(|&collector| collector != Collector::PROCESS);
     // With a daemon's short intervals, a value could expire while we wait for another.
-    let Settings { refresh_interval, cable_interval, names_interval, .. } = Settings::default();
+    let Settings { refresh_interval, names_interval, .. } = Settings::default();
     let settings = Settings {
         purpose,
         poll_interval: None,
         settle_time: PATIENCE,
         refresh_interval,
-        cable_interval,
+        cable_interval: settings.cable_interval.max(PATIENCE),
         names_interval,
         ..settings
     };

@@ -9,8 +9,8 @@ use crate::model::{Cable, CableKind, Cage, Failure, Monitor, Monitors, Threshold
 
 pub const MEMORY_BYTES: usize = 640;
 pub const SERIAL_NUMBER: Range<usize> = 196..212;
-/// The first covers the serial number, and the others may repeat it.
-pub const CHECKSUM_AND_VENDOR_BYTES: Range<usize> = 223..256;
+/// Status, monitors, make and thresholds. None tells one cable from another of its kind.
+pub const ANONYMOUS: [Range<usize>; 6] = [0..30, 34..58, 128..196, 220..223, 512..536, 560..584];
 pub const QSFP_IDENTIFIERS: [u8; 3] = [0x0c, 0x0d, 0x11];
 const NO_SEPARABLE_CONNECTOR: u8 = 0x23;
 

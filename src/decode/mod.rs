@@ -11,6 +11,11 @@ pub mod sysfs;
 
 use crate::model::Failure;
 
+/// A file as an editor saved it: UTF-8, or what its byte order mark says.
+pub fn saved_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// Text from a device, made safe for a label, a log line and a terminal.
 pub fn printable(text: &str) -> String {
     let text = text.split('\0').next().unwrap_or_default().trim();

@@ -1,21 +1,19 @@
 //! The locked-memory limits of daemons, which the jobs that they start inherit.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use procfs::FromBufRead;
 use procfs::process::{LimitValue, Limits};
 use rustix::process::{Resource, getrlimit};
 
 use super::{Fact, WholeNode};
-use crate::decode::sysfs;
-use crate::model::{Collector, Failure, Faults, Limit};
+use crate::model::{Collector, Failure, Faults, Limit, Reason};
 use crate::schema::{Section, per};
 use crate::source::Environment;
 use crate::system::Entry;
 
 const OWN_NAME: &str = env!("CARGO_PKG_NAME");
-/// Anybody can call a process `slurmd`, and that must not drain the node.
-const FIRST_ORDINARY_UID: u32 = 1000;
 /// The kernel cuts a process's name to this.
 const NAME_BYTES: usize = 15;
 /// A process can take another name by `exec`, so what we know of it holds for this many scans.
@@ -46,7 +44,12 @@ impl Fact for Memlock {
         let (before, mut daemons) = (std::mem::take(ignored), BTreeMap::new());
         let is_process =
             |entry: &Entry| entry.name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
-        for entry in environment.list(&environment.procfs)?.into_iter().filter(is_process) {
+        let entries = environment.list(&environment.procfs)?;
+        if !is_procfs(environment, &entries) {
+            let path = environment.procfs.display();
+            return Err(Failure::new(Reason::Failed, format!("{path} is not procfs")));
+        }
+        for entry in entries.into_iter().filter(is_process) {
             let known = before.binary_search_by(|(known, _)| known.cmp(&entry));
             if let Ok(scans @ 1..) = known.map(|index| before[index].1) {
                 ignored.push((entry, scans - 1));
@@ -75,8 +78,8 @@ impl Fact for Memlock {
             collector: Some(Self::COLLECTOR),
             about: "Read every `--refresh.interval` for the exporter and each `--memlock.process`. \
                 Jobs inherit slurmd's limit, and PSM2 fails unless it is unlimited. A daemon that \
-                is not running, or that `hidepid` hides, has no series. Processes of ordinary users \
-                (UID 1000 and up) are ignored.",
+                is not running, or that `hidepid` hides, has no series. Only root's processes \
+                count.",
             families: vec![limit],
         }
     }
@@ -91,7 +94,7 @@ fn limit_of<'a>(
     let named =
         |comm: &str| names.iter().find(|name| name.bytes().take(NAME_BYTES).eq(comm.bytes()));
     let name = environment.read(&process, "comm", named).filter(|&name| name != OWN_NAME)?;
-    if environment.read(&process, "status", real_uid).is_some_and(|uid| uid >= FIRST_ORDINARY_UID) {
+    if environment.read(&process, "status", |status| Some(is_roots(status))) == Some(false) {
         return None;
     }
     let limits =
@@ -102,7 +105,19 @@ fn limit_of<'a>(
     }
 }
 
-fn real_uid(status: &str) -> Option<u32> {
-    let uids = status.lines().find_map(|line| line.strip_prefix("Uid:"))?;
-    sysfs::decimal(uids.split_whitespace().next()?)
+/// Anybody can call a process `slurmd`, even one that is set-user-ID, and that must drain no node.
+fn is_roots(status: &str) -> bool {
+    let ids = |kind: &'static str| status.lines().filter_map(move |it| it.strip_prefix(kind));
+    let (users, groups) = (ids("Uid:").flat_map(str::split_whitespace), ids("Gid:"));
+    users.chain(groups.filter_map(|it| it.split_whitespace().next())).all(|id| id == "0")
+}
+
+/// A capture keeps only the daemons of it, which may be none.
+fn is_procfs(environment: &Environment, entries: &[Entry]) -> bool {
+    let procfs = &environment.procfs;
+    let has = |directory: &Path, name| environment.read(directory, name, |_| Some(())).is_some();
+    entries.iter().any(|entry| entry.name == "self")
+        || entries.iter().any(|entry| has(&procfs.join(&entry.name), "comm"))
+        || has(&procfs.join("sys/kernel"), "osrelease")
+        || procfs.parent().is_some_and(|root| has(root, "capture.txt"))
 }

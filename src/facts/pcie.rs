@@ -17,6 +17,14 @@ pub struct Pcie {
     pub fatal_errors: Option<u64>,
 }
 
+impl Pcie {
+    /// Whether there is enough to judge the link by.
+    pub fn is_known(&self) -> bool {
+        ![self.lanes, self.max_lanes, self.transfers_per_second, self.max_transfers_per_second]
+            .contains(&None)
+    }
+}
+
 impl Fact for Pcie {
     const COLLECTOR: Collector = Collector::background("pcie", "PCIe speed, width and errors");
 

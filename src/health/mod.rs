@@ -4,10 +4,12 @@
 
 mod node;
 mod port;
+mod sight;
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
+pub use sight::can_see;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use crate::model::{Adapter, Port, Snapshot, Source};
@@ -80,7 +82,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(kind: Kind, cause: impl Into<String>, advice: impl Into<String>) -> Self {
+    pub fn new(kind: Kind, cause: impl Into<String>, advice: impl Into<String>) -> Self {
         Self { kind, severity: kind.severity(), cause: cause.into(), advice: advice.into() }
     }
 

@@ -31,9 +31,9 @@ pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
     if !snapshot.adapters.is_empty() {
         let limits = snapshot.facts.get::<Memlock>().into_iter().flat_map(|it| &it.daemons);
         findings.extend(limits.filter_map(limited_memlock));
-        if snapshot.has_failed(Memlock::COLLECTOR) {
-            findings.push(unlisted("processes", "--path.procfs"));
-        }
+    }
+    if snapshot.has_failed(Memlock::COLLECTOR) {
+        findings.push(unlisted("processes", "--path.procfs"));
     }
     findings
 }
@@ -94,10 +94,7 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
 }
 
 fn unknown_pcie(pcie: Option<&Pcie>) -> Option<Finding> {
-    let pcie = pcie.copied().unwrap_or_default();
-    let link =
-        [pcie.lanes, pcie.max_lanes, pcie.transfers_per_second, pcie.max_transfers_per_second];
-    link.contains(&None).then(|| Finding::unreadable("its PCIe link cannot be read"))
+    (!pcie.is_some_and(Pcie::is_known)).then(|| Finding::unreadable("its PCIe link cannot be read"))
 }
 
 fn unknown_description(identity: Option<&Identity>) -> Option<Finding> {

@@ -9,14 +9,14 @@ use crate::model::{
 const FLAPPING: usize = 3;
 
 /// A total since the last clear is flagged above its limit.
-const ERROR_LIMITS: [(CounterId, u64); 5] = [
+pub const ERROR_LIMITS: [(CounterId, u64); 5] = [
     (CounterId::named("receive_errors"), 1),
     (CounterId::named("uncorrectable_errors"), 1),
     (CounterId::named("excessive_buffer_overruns"), 1),
     (CounterId::named("fm_config_errors"), 1),
     (CounterId::LINK_DOWNED, 3),
 ];
-const CONSTRAINT_LIMITS: [(CounterId, u64); 2] = [
+pub const CONSTRAINT_LIMITS: [(CounterId, u64); 2] = [
     (CounterId::named("transmit_constraint_errors"), 10),
     (CounterId::named("receive_constraint_errors"), 10),
 ];

@@ -1,5 +1,6 @@
 //! A cable, as its own memory describes it.
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 
 pub const CABLE_LANES: usize = 4;
@@ -54,7 +55,7 @@ impl CableKind {
 }
 
 /// The live readings of an active cable, in base units.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Monitors {
     pub temperature: Monitor<f64>,
     pub supply: Monitor<f64>,
@@ -63,14 +64,14 @@ pub struct Monitors {
     pub transmit_bias: Monitor<[f64; CABLE_LANES]>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Monitor<T> {
     pub value: Option<T>,
     pub thresholds: Option<Thresholds>,
 }
 
 /// The limits that the cable's maker gives for a reading.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Thresholds {
     pub high_alarm: f64,
     pub low_alarm: f64,

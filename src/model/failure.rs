@@ -63,7 +63,7 @@ impl Failure {
                 "load the module with `modprobe ib_umad`, and in a container mount /dev/infiniband"
             }
             (Source::Mad | Source::Opapmaquery, Reason::PermissionDenied) => {
-                "install the udev rule and run in the group omnipath-exporter, or as root"
+                "run it as root; the service gets its access from the packages' udev rule"
             }
             (Source::Opapmaquery, Reason::Missing) => {
                 "install opa-basic-tools, or give --path.opapmaquery"

@@ -34,6 +34,11 @@ pub enum DownReason {
 }
 
 impl DownReason {
+    /// Somebody's work, and no fault of the link.
+    pub fn is_routine(self) -> bool {
+        matches!(self, Self::Disconnected | Self::Reboot | Self::Administrative)
+    }
+
     /// Why the link last went down, as far as the port still remembers.
     pub fn of(info: &PortInfo) -> Self {
         // The subnet manager erases both codes when it arms the port.

@@ -14,6 +14,8 @@ pub struct SimulatedCable {
     pub celsius: f64,
     /// The warning is at 100.
     pub receive_microwatts: [u16; CABLE_LANES],
+    /// Fills the bytes that the standard leaves to the vendor.
+    pub vendor_bytes: u8,
 }
 
 impl SimulatedCable {
@@ -25,6 +27,7 @@ impl SimulatedCable {
             meters: 10,
             celsius: 38.5,
             receive_microwatts: [790, 805, 770, 820],
+            vendor_bytes: 0,
         }
     }
 
@@ -34,6 +37,9 @@ impl SimulatedCable {
 
     pub(super) fn memory(&self) -> [u8; MEMORY_BYTES] {
         let mut memory = [0; MEMORY_BYTES];
+        for range in [30..34, 224..256, 544..560, 592..610] {
+            memory[range].fill(self.vendor_bytes);
+        }
         let part: &[u8] = if self.is_optical { b"SIM-AOC" } else { b"SIM-DAC" };
         let texts = [
             (148, 16, &self.vendor[..]),

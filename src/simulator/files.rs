@@ -25,7 +25,7 @@ pub fn directory(node: &SimulatedNode, path: &Path) -> Option<BTreeMap<String, I
     let parts: Vec<_> = path.to_str()?.split('/').filter(|part| !part.is_empty()).collect();
     let listing = match parts[..] {
         [] => directories(["proc", "sys"]),
-        ["proc"] => directories(node.slurmd_memlock.map(|_| 1234)),
+        ["proc"] => directories(node.slurmd_memlock.map(|_| "1234").into_iter().chain(["self"])),
         ["proc", "1234"] => slurmd(node.slurmd_memlock?),
         ["sys", ref rest @ ..] => sysfs(node, rest)?,
         _ => return None,

@@ -44,7 +44,7 @@ pub fn note_refusal(port: &DevicePort, standing: Standing) -> Failure {
     let Range { start, end } = PAUSES[earlier];
     let retry_at = uptime(port) + 1 + start + RandomState::new().hash_one(()) % (end - start);
     let note = format!("refusals {}\nretry at uptime {retry_at}\n", earlier + 1);
-    port.environment.notes.insist(&port.note_name(NOTE), &note);
+    port.write_note(NOTE, &note);
     refused(port)
 }
 

@@ -1,8 +1,9 @@
 //! The machine that we run on.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Output;
+use std::process::{Command, Output};
 use std::time::Duration;
 use std::{env, fs, io};
 
@@ -14,6 +15,8 @@ use crate::decode::mad::Request;
 pub struct Host {
     /// Where the vendor's tool is, if not in `PATH` or `/usr/sbin`.
     pub opapmaquery: Option<PathBuf>,
+    /// Added to its environment. A `PATH` among them is the one that we search.
+    pub tool_variables: BTreeMap<String, String>,
 }
 
 impl Machine for Host {
@@ -35,21 +38,23 @@ impl Machine for Host {
 
     fn find_opapmaquery(&self) -> io::Result<PathBuf> {
         // It is a link to `opasmaquery` that acts by the name it is called, so it stays unresolved.
-        let program = self.opapmaquery.clone().or_else(|| find_program("opapmaquery"));
+        let path = self.tool_variables.get("PATH").map(Into::into).or_else(|| env::var_os("PATH"));
+        let search = || find_program("opapmaquery", &path.unwrap_or_default());
+        let program = self.opapmaquery.clone().or_else(search);
         program.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "not in PATH or /usr/sbin"))
     }
 
     fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output> {
         let program = self.find_opapmaquery()?;
-        subprocess::run(&program, arguments, timeout).map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", program.display()))
-        })
+        let mut command = Command::new(&program);
+        subprocess::run(command.args(arguments).envs(&self.tool_variables), timeout).map_err(
+            |error| io::Error::new(error.kind(), format!("{}: {error}", program.display())),
+        )
     }
 }
 
-fn find_program(name: &str) -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let directories = env::split_paths(&path).chain(["/usr/sbin".into()]);
+fn find_program(name: &str, path: &std::ffi::OsStr) -> Option<PathBuf> {
+    let directories = env::split_paths(path).chain(["/usr/sbin".into()]);
     let absolute = directories.filter(|directory| directory.is_absolute());
     absolute.map(|directory| directory.join(name)).find(|file| file.is_file())
 }

@@ -18,7 +18,7 @@ use rustix::fs::OFlags;
 use rustix::time::{ClockId, clock_gettime};
 
 pub use host::Host;
-pub use notes::{Notes, write_atomically};
+pub use notes::{Notes, SEATS, write_atomically};
 
 use crate::decode::mad::Request;
 

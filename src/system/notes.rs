@@ -1,23 +1,30 @@
-//! Small files under `/run` that outlive a restart, and that the subcommands share with the daemon.
+//! Small files under `/run` that outlive a restart, and that the commands share with the daemon.
 
 use std::collections::HashMap;
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rustix::fs::{FlockOperation, OFlags, fcntl_lock};
+use rustix::process::{FlockType, fcntl_getlk};
+use tracing::warn;
 
 use super::without_blocking;
 
-const LONGEST_NOTE: u64 = 4096;
+const LONGEST_NOTE: u64 = 64 << 10;
+/// How many daemons can watch one node and keep notes of their own.
+pub const SEATS: usize = 8;
 
 #[derive(Debug, Clone, Default)]
 pub struct Notes {
     directory: Option<PathBuf>,
     /// What could not be written or removed, which this process at least remembers.
     unwritten: Arc<Mutex<HashMap<String, Option<String>>>>,
+    /// The number that no other daemon has, and the lock that says so.
+    seat: Option<(usize, Arc<File>)>,
 }
 
 impl Notes {
@@ -26,39 +33,82 @@ impl Notes {
     }
 
     pub fn read(&self, name: &str) -> Option<String> {
-        self.unwritten.lock().get(name).cloned().unwrap_or_else(|| {
-            let file = without_blocking().open(self.directory.as_ref()?.join(name)).ok()?;
-            io::read_to_string(file.take(LONGEST_NOTE)).ok()
-        })
+        self.unwritten
+            .lock()
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| io::read_to_string(self.open(name)?.take(LONGEST_NOTE)).ok())
     }
 
-    /// Only [`Self::insist`] makes the directory, so that a run by hand leaves nothing behind.
     pub fn write(&self, name: &str, text: &str) {
-        let file = self.directory.as_ref().map(|directory| directory.join(name));
-        if file.is_some_and(|file| write_atomically(&file, text.as_bytes()).is_ok()) {
-            self.unwritten.lock().remove(name);
-        } else {
-            self.unwritten.lock().insert(name.to_owned(), Some(text.to_owned()));
-        }
+        let write = |directory: &Path| {
+            make_directory(directory)?;
+            write_atomically(&directory.join(name), text.as_bytes())
+        };
+        self.settle(name, Some(text), self.directory.as_deref().map(write));
     }
 
     pub fn remove(&self, name: &str) {
-        let mut unwritten = self.unwritten.lock();
-        match self.directory.as_ref().map(|directory| fs::remove_file(directory.join(name))) {
-            Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => {
-                unwritten.insert(name.to_owned(), None)
-            }
-            _ => unwritten.remove(name),
+        let remove = |directory: &Path| match fs::remove_file(directory.join(name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            result => result,
         };
+        self.settle(name, None, self.directory.as_deref().map(remove));
     }
 
-    /// Writes a note that the next process must find, even where no daemon has ever run.
-    pub fn insist(&self, name: &str, text: &str) {
-        if let Some(directory) = &self.directory {
-            fs::create_dir_all(directory).ok();
-        }
-        self.write(name, text);
+    /// Takes the first free seat until the process ends.
+    pub fn take_seat(&mut self) {
+        let Some(directory) = &self.directory else { return };
+        let take = |seat: usize| {
+            let mut options = File::options();
+            options.write(true).create(true).custom_flags(OFlags::NOFOLLOW.bits().cast_signed());
+            let file = options.open(directory.join(seat_name(seat))).ok()?;
+            fcntl_lock(&file, FlockOperation::NonBlockingLockExclusive).ok()?;
+            file.set_permissions(Permissions::from_mode(0o644)).ok();
+            Some((seat, Arc::new(file)))
+        };
+        self.seat = make_directory(directory).ok().and_then(|()| (0..SEATS).find_map(take));
     }
+
+    pub fn seat(&self) -> usize {
+        self.seat.as_ref().map_or(0, |(seat, _)| *seat)
+    }
+
+    /// Whether another process has a seat. Only one that may write there can hold such a lock.
+    pub fn has_daemon(&self) -> bool {
+        let mut seats = (0..SEATS).filter_map(|seat| self.open(&seat_name(seat)));
+        seats.any(|file| matches!(fcntl_getlk(file, &FlockType::ReadLock.into()), Ok(Some(_))))
+    }
+
+    fn open(&self, name: &str) -> Option<File> {
+        without_blocking().open(self.directory.as_ref()?.join(name)).ok()
+    }
+
+    fn settle(&self, name: &str, text: Option<&str>, result: Option<io::Result<()>>) {
+        let mut unwritten = self.unwritten.lock();
+        if let Some(Ok(())) = result {
+            unwritten.remove(name);
+            return;
+        }
+        let is_news = unwritten.insert(name.to_owned(), text.map(str::to_owned)).is_none();
+        if let (true, Some(Err(error)), Some(directory)) = (is_news, result, &self.directory) {
+            let path = directory.join(name);
+            warn!("cannot write {path:?}: {error}; a restart and the commands will not know of it");
+        }
+    }
+}
+
+fn seat_name(seat: usize) -> String {
+    format!("daemon-{seat}")
+}
+
+/// Open to all, whatever the umask of whoever comes first.
+fn make_directory(directory: &Path) -> io::Result<()> {
+    if directory.is_dir() {
+        return Ok(());
+    }
+    fs::create_dir_all(directory)?;
+    fs::set_permissions(directory, Permissions::from_mode(0o755))
 }
 
 /// Replaces a file in one step, with one that everybody may read.

@@ -1,8 +1,8 @@
 //! Runs a program with no shell, a deadline and a limit on its output.
 
 use std::io::{self, PipeReader, Read};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,17 +13,12 @@ use rustix::process::{Pid, Signal, kill_process_group};
 /// A report on every VL has about 11 kB.
 const OUTPUT_LIMIT: usize = 256 << 10;
 
-pub fn run(program: &Path, arguments: &[&str], timeout: Duration) -> io::Result<Output> {
+pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Output> {
     let deadline = Instant::now() + timeout;
-    let (stdout, their_stdout) = io::pipe()?;
-    let (stderr, their_stderr) = io::pipe()?;
-    let mut child = Command::new(program)
-        .args(arguments)
-        .stdin(Stdio::null())
-        .stdout(their_stdout)
-        .stderr(their_stderr)
-        .process_group(0)
-        .spawn()?;
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.process_group(0).spawn()?;
+    let stdout = child.stdout.take().map(OwnedFd::from).expect("it is piped").into();
+    let stderr = child.stderr.take().map(OwnedFd::from).expect("it is piped").into();
     let output = finish(&mut child, [stdout, stderr], deadline);
     if output.is_err() {
         // The whole group, in case the program is a site's wrapper script.

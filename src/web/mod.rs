@@ -1,6 +1,7 @@
 //! Serves a page of metrics over HTTP or HTTPS, within limits. It knows nothing of what they measure.
 
 mod connections;
+mod filter;
 mod guard;
 mod gzip;
 mod listener;
@@ -10,17 +11,22 @@ mod server;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use guard::Guard;
+pub use filter::Filter;
+pub use guard::{ConfigError, Guard};
 pub use listener::{ListenAddress, bind};
 pub use routes::{TelemetryPath, router};
-pub use server::{serve, serve_guarded};
+pub use server::serve;
 
 /// Whatever has metrics to serve.
 pub trait Exporter: Send + Sync + 'static {
     const CONTENT_TYPE: &str;
 
-    /// Must answer within `patience`.
-    fn scrape(&self, patience: Duration) -> impl Future<Output = Page> + Send;
+    /// Must answer within `patience`. An error says what is wrong with the filter.
+    fn scrape(
+        &self,
+        patience: Duration,
+        filter: Filter,
+    ) -> impl Future<Output = Result<Page, String>> + Send;
 }
 
 /// The text of a scrape, in two parts.

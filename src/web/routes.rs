@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::State;
-use axum::http::{HeaderMap, header};
+use axum::extract::{RawQuery, State};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use parking_lot::Mutex;
 
-use super::Exporter;
 use super::gzip::{self, Gzip};
+use super::{Exporter, Filter};
 
 const TIMEOUT_HEADER: &str = "x-prometheus-scrape-timeout-seconds";
 /// Leaves a fifth of the client's timeout for the response to reach it.
@@ -52,8 +52,16 @@ pub fn router<E: Exporter>(TelemetryPath(path): &TelemetryPath, exporter: E) -> 
     router.with_state(Arc::new(Site { exporter, gzip: Mutex::default() }))
 }
 
-async fn metrics<E: Exporter>(State(site): State<Arc<Site<E>>>, request: HeaderMap) -> Response {
-    let page = site.exporter.scrape(patience(&request)).await;
+async fn metrics<E: Exporter>(
+    State(site): State<Arc<Site<E>>>,
+    RawQuery(query): RawQuery,
+    request: HeaderMap,
+) -> Response {
+    let filter = Filter::of_query(&query.unwrap_or_default());
+    let page = match site.exporter.scrape(patience(&request), filter).await {
+        Ok(page) => page,
+        Err(mistake) => return (StatusCode::BAD_REQUEST, mistake + "\n").into_response(),
+    };
     let headers = [(header::CONTENT_TYPE, E::CONTENT_TYPE), (header::VARY, "accept-encoding")];
     if gzip::is_accepted(&request) {
         let body = site.gzip.lock().compress(&page);

@@ -123,7 +123,10 @@ fn an_ordinary_users_process_cannot_pass_for_slurmd() {
         scrape.value(r#"process_memlock_limit_bytes{process="slurmd"}"#)
     };
     assert_eq!(limit(), Some(1.0));
-    std::fs::write(tree.path("proc/1234/status"), "Name:\tslurmd\nUid:\t1000\t1000\t1000\t1000\n")
-        .unwrap();
-    assert_eq!(limit(), None);
+    // An old site's user, a set-user-ID program, and one that has made all its user IDs root's.
+    for (users, group) in [("500 500 500 500", 500), ("1000 0 0 0", 0), ("0 0 0 0", 100)] {
+        let status = format!("Name:\tslurmd\nUid:\t{users}\nGid:\t{group} 0 0 0\n");
+        std::fs::write(tree.path("proc/1234/status"), status).unwrap();
+        assert_eq!(limit(), None, "{users}");
+    }
 }

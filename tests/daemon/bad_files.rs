@@ -73,7 +73,7 @@ async fn a_bad_file_removes_its_sample_counts_an_error_and_mends() {
 fn a_file_that_is_replaced_or_removed_gives_no_stale_value_and_is_logged_once() {
     let tree = Tree::of(SimulatedNode::with_adapters(1));
     let (file, metric) = ("hfi1_0/hw_counters/DcRcvPkts", "port_receive_packets_total");
-    let daemon = tree.serve(&["--poll.interval=20ms"]);
+    let daemon = tree.serve(&["--poll.interval=100ms"]);
     daemon.wait_for(metric, 0.0);
     tree.write("hfi1_0/new", "7\n");
     fs::rename(tree.rdma("hfi1_0/new"), tree.rdma(file)).unwrap();

@@ -102,3 +102,42 @@ fn the_program_leaves_out_other_processes_and_where_it_read() {
     };
     assert_same_values(&dump(&tree.flags()), &dump(&flags));
 }
+
+#[tokio::test(start_paused = true)]
+async fn no_name_that_a_site_gave_and_none_of_the_vendors_own_bytes_is_left() {
+    let node = node_where(|node| {
+        node.adapters.push(SimulatedAdapter::new(1));
+        node.adapters[0].name = "rail0_node042".to_owned();
+        node.port().cable.as_mut().unwrap().vendor_bytes = b'#';
+    });
+    for source in SOURCES {
+        let tar = capture::run(environment(&node), from(source)).await.unwrap();
+        assert_holds_none_of(&tar, ["node042", "##"].map(Vec::from));
+        let scrape = Capture::unpack(&tar).scrape(source).await;
+        assert_eq!(scrape.sources().len(), 2, "{source}");
+        assert_eq!(scrape.select("ipoib_info").len(), 2);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_capture_from_version_0_2_still_opens_whole() {
+    let mut tar = Vec::new();
+    let packed = include_bytes!("recorded/capture-version-1.tar.gz");
+    std::io::Read::read_to_end(&mut flate2::read::GzDecoder::new(&packed[..]), &mut tar).unwrap();
+    let capture = Capture::unpack(&tar);
+    let scrape = capture.scrape(Source::Mad).await;
+    assert_eq!(scrape.value("port_transmit_bytes_total"), Some(61_621_712.0));
+    assert_eq!(scrape.value("port_engine_transmit_bytes_total"), Some(0.0));
+    assert_eq!(
+        scrape.value(r#"process_memlock_limit_bytes{process="slurmd"}"#),
+        Some(f64::INFINITY)
+    );
+    assert_eq!(scrape.value("port_link_quality"), Some(5.0));
+    assert_eq!(scrape.value("cable_temperature_celsius"), Some(38.5));
+    assert_eq!(scrape.label("cable_info", "serial_number"), Some("ANON0001"));
+
+    let mut check = program();
+    check.args(["check", "--source=sysfs", "--path.sysfs=sys", "--path.procfs=proc"]);
+    let verdict = check.current_dir(capture.path("")).output().unwrap().stdout;
+    assert_eq!(verdict, b"Omni-Path OK: 1 of 1 ports Active\n");
+}

@@ -169,7 +169,7 @@ fn a_reader_that_freezes_or_dies_is_unknown() {
 #[test]
 fn link_downs_count_for_an_hour() {
     let node = SimulatedNode::with_adapters(1);
-    let note = format!("run/link-downs-{:#018x}-1", node.adapters[0].guid);
+    let note = format!("run/link-downs-0-{:#018x}-1", node.adapters[0].guid);
     let tree = Tree::of(node);
     fs::create_dir(tree.path("run")).unwrap();
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();

@@ -39,6 +39,7 @@ fn for_each_status(shell: &str, script: &str) -> [(String, bool); 4] {
             .args(["-c", script])
             .env("PATH", format!("{}:/usr/bin:/bin", programs.display()))
             .env("SLURMD_NODENAME", "node042")
+            .env("OMNIPATH_EXPORTER_CONFIG_FILE", "/dev/null")
             .env("OMNIPATH_EXPORTER_SOURCE", source)
             .env("OMNIPATH_EXPORTER_PATH_SYSFS", tree.path("sys"))
             .env("OMNIPATH_EXPORTER_PATH_PROCFS", tree.path("proc"))

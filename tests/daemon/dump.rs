@@ -40,6 +40,7 @@ fn a_file_is_replaced_whole_by_one_that_all_may_read() {
     fs::write(tree.path("omnipath.prom"), "old").unwrap();
     fs::hard_link(tree.path("omnipath.prom"), tree.path("being-read")).unwrap();
     let files = || fs::read_dir(tree.path("")).unwrap().count();
+    fs::create_dir(tree.path("run")).unwrap();
     let before = files();
 
     let output = dump(&tree, &["--output", "omnipath.prom"]);
@@ -83,4 +84,25 @@ fn its_service_has_the_sandbox_and_the_runtime_directory_of_the_daemons() {
     let of_dump = shared(include_str!("../../systemd/omnipath-exporter-dump.service"));
     assert_eq!(of_dump, shared(include_str!("../../systemd/omnipath-exporter.service")));
     assert!(of_dump.contains(&"RuntimeDirectoryPreserve=yes"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn run_each_minute_it_reads_the_cable_every_five_and_a_new_one_at_once() {
+    use omnipath_exporter::simulator::{SimulatedCable, Simulator};
+
+    let simulator = Simulator::new(SimulatedNode::with_adapters(1));
+    let environment = simulator.environment();
+    let celsius_and_reads = async || {
+        let text =
+            omnipath_exporter::commands::dump::run(environment.clone(), Default::default()).await;
+        crate::rig::pass(60).await;
+        let reads = simulator.change(|node| node.queries["umad0/Cable(Monitors)"]);
+        (Exposition::parse(&text).value("cable_temperature_celsius").unwrap(), reads)
+    };
+    for reads in [1, 1, 1, 1, 1, 2] {
+        assert_eq!(celsius_and_reads().await, (38.5, reads));
+    }
+    let cable = SimulatedCable { celsius: 44.0, ..SimulatedCable::optical("NEW") };
+    simulator.change(|node| node.port().cable = Some(cable));
+    assert_eq!(celsius_and_reads().await, (44.0, 3));
 }

@@ -24,9 +24,12 @@ mod program;
 mod properties;
 mod query_rates;
 mod rig;
+mod routine;
 mod serving;
+mod settings;
 mod slurm;
 mod status;
+mod staying_up;
 #[path = "../support/mod.rs"]
 mod support;
 mod tool;

@@ -1,9 +1,9 @@
 //! The man pages and completions, which come from the same definitions as `--help`.
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
-use omnipath_exporter::app::cli::Cli;
+use omnipath_exporter::app::cli;
 
 use crate::support::assert_current;
 
@@ -26,7 +26,7 @@ fn assert_page_is_current(command: Command, see_also: &str) {
 
 #[test]
 fn the_man_pages_are_current() {
-    let program = Cli::command().disable_help_subcommand(true);
+    let program = cli::definition().disable_help_subcommand(true);
     for command in program.get_subcommands() {
         let name = command.get_name();
         let named = command.clone().display_name(format!("{NAME}-{name}"));
@@ -45,7 +45,7 @@ fn the_completions_are_current() {
         (Shell::Fish, "omnipath-exporter.fish"),
     ] {
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), NAME, &mut script);
+        clap_complete::generate(shell, &mut cli::definition(), NAME, &mut script);
         let path = format!("packaging/completions/{file}");
         // For bash, clap_complete 4.6 spells the hyphen in our name in two ways that never match.
         let script = String::from_utf8(script).unwrap();
@@ -66,18 +66,20 @@ fn bash_completes_the_flags_of_a_command() {
 }
 
 #[test]
-fn the_environment_file_shows_real_variables_and_their_defaults() {
-    let mut command = Cli::command();
+fn the_settings_file_shows_real_variables_and_their_defaults() {
+    let mut command = cli::definition();
     command.build();
     let lines = include_str!("../../systemd/omnipath-exporter.default").lines();
     let settings: Vec<_> = lines.filter(|line| line.starts_with("#OMNIPATH")).collect();
     assert!(!settings.is_empty());
     for (name, value) in settings.iter().map(|line| line[1..].split_once('=').unwrap()) {
-        let flag = command.get_arguments().find(|flag| flag.get_env().is_some_and(|it| it == name));
+        let is_named = |long: &str| name.ends_with(&long.to_uppercase().replace(['.', '-'], "_"));
+        let flag = command.get_arguments().find(|flag| flag.get_long().is_some_and(is_named));
         let flag = flag.expect(name);
         // A default that depends on the command is given in words.
         let is_in_help =
             flag.get_help().unwrap().to_string().contains(&format!("default: {value}"));
-        assert!(flag.get_default_values() == [value] || is_in_help, "{name}");
+        let is_off = value == "false" && flag.get_help().unwrap().to_string().starts_with("Add");
+        assert!(flag.get_default_values() == [value] || is_in_help || is_off, "{name}");
     }
 }

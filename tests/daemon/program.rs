@@ -15,8 +15,11 @@ use crate::support::{Exposition, eventually, get};
 
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
+/// Without the settings of this machine.
 pub fn program() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_omnipath-exporter"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_omnipath-exporter"));
+    command.env("OMNIPATH_EXPORTER_CONFIG_FILE", "/dev/null");
+    command
 }
 
 pub struct Tree(TempDir);
@@ -68,6 +71,11 @@ impl Tree {
             ("opapmaquery", "opapmaquery"),
         ];
         paths.map(|(flag, below)| format!("--path.{flag}={}", self.path(below).display())).into()
+    }
+
+    /// Runs a command on this tree.
+    pub fn run(&self, arguments: &[&str]) -> std::process::Output {
+        program().args(arguments).args(self.flags()).current_dir(self.path("")).output().unwrap()
     }
 
     pub fn serve(&self, flags: &[&str]) -> Daemon {

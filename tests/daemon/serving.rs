@@ -88,7 +88,9 @@ fn a_wrong_flag_gives_one_line_with_the_cause_and_the_fix() {
         ("--sourc=mad", "'--source'"),
         ("--source=umad", "auto, mad, opapmaquery, sysfs"),
         ("--poll.interval=5", "with a unit"),
-        ("--refresh.interval=0", "between 10ms and 24h"),
+        ("--refresh.interval=0", "between 1s and 24h"),
+        ("--poll.interval=10ms", "between 100ms and 24h"),
+        ("--cable.interval=10ms", "between 1s and 24h"),
         ("--web.listen-address=19315", ":PORT or HOST:PORT"),
         ("--web.telemetry-path=metrics", "start it with /"),
         ("--path.sysfs=/no/such\nplace", "no such directory"),
@@ -152,15 +154,23 @@ fn systemd_hears_of_readiness_the_watchdog_and_a_clean_stop() {
 }
 
 #[test]
-fn a_misspelt_variable_is_pointed_out() {
-    let variables = [
-        ("OMNIPATH_EXPORTER_WEB_CONFIG", "web.yml"),
-        ("OMNIPATH_EXPORTER_DEMO", "1"),
-        ("OMNIPATH_EXPORTER_OUTPUT", "for-dump.prom"),
-    ];
-    let warnings = Daemon::start(program().envs(variables)).log_lines("is no setting");
-    assert!(
-        matches!(&warnings[..], [line] if line.contains("EXPORTER_WEB_CONFIG ")),
-        "{warnings:?}"
-    );
+fn a_scrape_is_narrowed_as_node_exporters_is() {
+    let daemon = Daemon::demo(&["--collector.slurm=true", "--collector.ipoib=false"]);
+    let scrape = |query: &str| get(&daemon.url(&format!("/metrics?{query}")));
+    let has = |query| {
+        let scrape = Exposition::parse(&scrape(query).unwrap());
+        ["pcie_lanes", "slurm_job_info", "port_state"].map(|name| scrape.value(name).is_some())
+    };
+    assert_eq!(has("collect[]=pcie&collect%5B%5D=slurm"), [true, true, false]);
+    assert_eq!(has("exclude[]=pcie"), [false, true, true]);
+    assert_eq!(has("other=1"), [true; 3]);
+    for query in ["collect[]=pci", "collect[]=ipoib"] {
+        assert!(matches!(scrape(query), Err(ureq::Error::StatusCode(400))), "{query}");
+    }
+}
+
+#[test]
+fn the_log_can_be_logfmt() {
+    let line = Daemon::demo(&["--log.format=logfmt"]).wait_for_log("listening on");
+    assert!(line.starts_with("ts=") && line.contains(" level=info "), "{line}");
 }

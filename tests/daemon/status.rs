@@ -73,7 +73,7 @@ async fn a_clear_between_the_two_readings_gives_no_rate() {
 async fn without_umad_it_shows_traffic_and_says_what_is_missing() {
     let screen = screen(SimulatedNode { denies_umad: true, ..degraded() }).await;
     for part in
-        ["Quality      unknown", "8.0 GB/s", "link quality, lanes, neighbour, cable", "udev rule"]
+        ["Quality      unknown", "8.0 GB/s", "link quality, lanes, neighbour, cable", "as root"]
     {
         assert!(screen.contains(part), "no {part} in:\n{screen}");
     }

@@ -32,7 +32,7 @@ impl Alertmanager {
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}/", listener.local_addr().unwrap());
         let webhook = Router::new().route("/", post(keep));
-        runtime.spawn(omnipath_exporter::web::serve(vec![listener], webhook));
+        runtime.spawn(omnipath_exporter::web::serve(vec![listener], webhook, None));
         let (_listening, stopped) = oneshot::channel();
         std::thread::spawn(move || runtime.block_on(stopped));
 

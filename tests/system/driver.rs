@@ -95,7 +95,7 @@ fn the_sdma_halts_of_a_healthy_link_up_are_no_fault() {
     let node = Node::new();
     let scrape = node.start(&[]).wait_for("device_sdma_halts_total", 16.0);
     let help = scrape.text.lines().find(|it| it.starts_with("# HELP omnipath_device_sdma_halts"));
-    assert!(help.unwrap().contains("link-up"), "{help:?}");
+    assert!(help.unwrap().contains("no fault"), "{help:?}");
     let verdict = node.run("omnipath-exporter check --ignore=no-driver");
     assert!(verdict.starts_with("Omni-Path OK"), "{verdict}");
 }

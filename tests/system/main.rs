@@ -14,6 +14,7 @@ mod hardware;
 mod harness;
 mod history;
 mod packages;
+mod slips;
 mod sources;
 #[path = "../support/mod.rs"]
 mod support;

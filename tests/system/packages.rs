@@ -111,3 +111,20 @@ fn it_installs_in_a_chroot_and_leaves_the_host_alone() {
     assert!(image.contains("omnipath-exporter.service"), "{image}");
     assert_ne!(node.attempt("id omnipath-exporter").status, 0);
 }
+
+#[test]
+fn an_upgrade_from_the_tarball_restarts_the_service_and_keeps_settings_that_only_root_could_read() {
+    let (node, version) = (Node::bare(), env!("CARGO_PKG_VERSION").replace('-', "~"));
+    node.put(format!("target/dist/omnipath-exporter-{version}-linux-x86_64.tar.gz"), "/run/test/");
+    let manual = crate::support::shipped::read("docs/install.md");
+    let (_, section) = manual.split_once("## The tarball").unwrap();
+    let install =
+        format!("cd /run/test{}", section.split("```").nth(1).unwrap().trim_start_matches("sh"));
+    node.run(&install);
+    let exporter = Exporter::new(&node, "omnipath-exporter", 19315);
+    exporter.wait_for(r#"port_source_info{source="mad"}"#, 1.0);
+
+    node.run(&format!("umask 077; echo OMNIPATH_EXPORTER_SOURCE=sysfs >{SETTINGS}"));
+    node.run(&install);
+    exporter.wait_for(r#"port_source_info{source="sysfs"}"#, 1.0);
+}

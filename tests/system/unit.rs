@@ -121,7 +121,7 @@ fn it_answers_the_watchdog_over_a_hung_driver_and_is_restarted_after_a_crash() {
 }
 
 #[test]
-fn a_typo_in_the_environment_file_stops_the_service() {
+fn a_typo_in_the_settings_file_stops_the_service() {
     let node = Node::new();
     let file = "/etc/default/omnipath-exporter";
     node.write(file, "OMNIPATH_EXPORTER_SOURCE=mda\n");

@@ -10,16 +10,16 @@ fn a_key_that_cannot_be_honoured_is_refused_by_name() {
     for (config, expected) in [
         ("rate_limit:\n  burst: 20".into(), "rate_limit: this key is unknown"),
         ("tls_config:".into(), "tls_config: this key"),
-        ("http_server_config:\n  http3: true".into(), "http_server_config.http3: this key"),
+        ("http_server_config:\n  http3: true".into(), "line 2: http3: this key"),
         ("tls_server_config:\n  min_version: TLS13".into(), "cert_file: it is missing"),
         ("basic_auth_users:\n  alice:".into(), "basic_auth_users.alice: it must be a bcrypt hash"),
         (format!("{TLS}{TLS}"), "a key appears twice"),
         (format!("{TLS}---\n{}", user("alice", "one")), "several YAML documents"),
-        (TLS.replace("node.key", "lost.key"), "lost.key\": cannot read it: No such file"),
+        ("tls_server_config:\n  cert_file:\n  key_file: ''".into(), "cert_file: it is missing"),
         (TLS.replace("node.key", "other.key"), "key_file: it is another certificate's"),
         (TLS.replace("node.key", "node.crt"), "key_file: it must hold an unencrypted private key"),
         (TLS.replace("node.crt", "node.key"), "cert_file: it must hold certificates"),
-        (tls("client_ca_fle: ca.crt"), "tls_server_config.client_ca_fle: this key"),
+        (tls("client_ca_fle: ca.crt"), "line 4: client_ca_fle: this key"),
         (tls("client_ca_file: ca.crt"), "client_ca_file: it needs `client_auth_type"),
         (tls("client_allowed_sans: [a]"), "client_allowed_sans: it needs `client_auth_type"),
         (tls("client_auth_type: RequireAnyClientCert"), "client_auth_type: it must be one of"),
@@ -74,4 +74,18 @@ fn a_template_with_nothing_filled_in_is_open_and_says_so() {
     let server = Site::new().serve("tls_server_config: {}\nbasic_auth_users:\n");
     assert_eq!(server.plain_client().status(), Some(200));
     assert!(server.log().contains("asks for neither TLS nor passwords"));
+}
+
+#[test]
+fn merge_keys_and_names_that_look_like_numbers_are_valid() {
+    let config = "tls_server_config:\n  <<: {cert_file: node.crt, key_file: other.key}\n  key_file: node.key\n";
+    let server = Site::new().serve(&format!("{config}{}", user("007", "one")));
+    assert_eq!(server.tls_client().logging_in("007", "one").status(), Some(200));
+    assert_eq!(server.tls_client().logging_in("7", "one").status(), Some(401));
+}
+
+#[test]
+fn a_file_that_is_missing_for_now_gives_the_status_on_which_systemd_tries_again() {
+    let line = Site::new().exit(&TLS.replace("node.key", "lost.key"), 1);
+    assert!(line.contains("lost.key\": cannot read it: No such file"), "{line}");
 }

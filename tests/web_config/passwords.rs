@@ -27,6 +27,7 @@ fn only_a_users_own_password_passes() {
     for header in ["Basic", "Basic !", "Basic YWxpY2U=", "Bearer YWxpY2U6b25l"] {
         assert_eq!(server.tls_client().authorized_by(header).status(), Some(401), "{header}");
     }
+    server.wait_for_log("wrong user or password", 8);
     let log = server.log();
     assert_eq!(log.matches("WARN refused 127.0.0.1: wrong user or password").count(), 1, "{log}");
     assert!(!["$2", "carol", "pässword"].iter().any(|secret| log.contains(secret)), "{log}");
@@ -66,4 +67,14 @@ fn a_first_password_overtakes_the_guesses_of_another_address() {
     let scraper = server.plain_client().on_another_address().logging_in("alice", "one");
     assert_eq!(scraper.status(), Some(200));
     assert!(server.log().matches("wrong user or password").count() < 200);
+}
+
+#[test]
+fn no_password_is_checked_for_a_client_that_has_left() {
+    let slow = bcrypt::hash("", 4).unwrap().replace("$04$", "$08$");
+    let server = Site::new().serve(&format!("{}  root: {slow}", user("alice", "one")));
+    drop(guessers(&server, "root", 100));
+    // From the same address, so it has waited behind any that were still in the queue.
+    assert_eq!(server.plain_client().logging_in("alice", "one").status(), Some(200));
+    assert!(server.log().matches("wrong user or password").count() < 20);
 }

@@ -48,6 +48,50 @@ fn a_broken_or_shortened_file_lets_nobody_else_in_and_is_logged_once() {
         let prometheus = server.client_named("prometheus");
         assert_eq!(prometheus.status(), Some(401), "{config}");
         assert_eq!(prometheus.logging_in("alice", "one").status(), Some(200), "{config}");
-        assert_eq!(server.log().matches("keeping the last one").count(), earlier + 1);
+        server.wait_for_log("keeping the last one", earlier + 1);
     }
+}
+
+#[test]
+fn a_new_password_applies_while_the_key_cannot_be_read() {
+    let server = Site::new().serve(&format!("{TLS}{}", user("alice", "old")));
+    std::fs::remove_file(server.site.path("node.key")).unwrap();
+    server.site.write("web.yml", &format!("{TLS}{}", user("alice", "new")));
+    let status = |password| server.tls_client().logging_in("alice", password).status();
+    assert_eq!([status("old"), status("new")], [Some(401), Some(200)]);
+}
+
+#[test]
+fn once_tls_is_asked_for_nothing_is_served_in_plain() {
+    let server = Site::new().serve("");
+    let mut kept_open = server.plain_client().connect().unwrap();
+    assert_eq!(kept_open.scrape().unwrap().status, 200);
+    for broken in [TLS.replace("node.key", "lost.key"), TLS.replace("node.key", "'"), "[".into()] {
+        server.site.write("web.yml", &broken);
+        assert_eq!(server.plain_client().status(), Some(503), "{broken}");
+    }
+    server.site.write("web.yml", TLS);
+    assert_eq!(server.tls_client().status(), Some(200));
+    assert_eq!(kept_open.scrape().unwrap().status, 503);
+}
+
+#[test]
+fn a_file_that_hangs_leaves_the_last_one_in_force() {
+    let server = Site::new().serve(&user("alice", "one"));
+    // Opening a pipe that has no writer blocks, as a dead mount does.
+    let (pipe, file) = (server.site.path("pipe"), server.site.path("web.yml"));
+    rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, 0o600.into()).unwrap();
+    std::fs::hard_link(&pipe, server.site.path("link")).unwrap();
+    std::fs::rename(server.site.path("link"), &file).unwrap();
+    let status = |password| server.plain_client().logging_in("alice", password).status();
+    for _ in 0..3 {
+        assert_eq!([status("one"), status("two")], [Some(200), Some(401)]);
+    }
+    server.wait_for_log("hangs", 1);
+
+    std::fs::remove_file(&file).unwrap();
+    server.site.write("web.yml", &user("alice", "two"));
+    std::fs::write(pipe, "").unwrap();
+    let is_back = || (status("two") == Some(200)).then_some(());
+    crate::support::eventually("the new password", crate::site::PATIENCE, is_back);
 }

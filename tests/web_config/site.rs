@@ -46,6 +46,10 @@ impl Site {
         fs::write(self.folder.path().join(name), content).unwrap();
     }
 
+    pub fn path(&self, name: &str) -> std::path::PathBuf {
+        self.folder.path().join(name)
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
@@ -55,7 +59,7 @@ impl Site {
         self.write("web.yml", config);
         Command::new(env!("CARGO_BIN_EXE_omnipath-exporter"))
             .args(["--demo", "--log.level=debug", "--web.listen-address=127.0.0.1:0"])
-            .arg("--web.config.file")
+            .args(["--config.file=/dev/null", "--web.config.file"])
             .arg(self.folder.path().join("web.yml"))
             .stderr(File::create(self.folder.path().join("log")).unwrap())
             .spawn()
@@ -76,6 +80,11 @@ impl Site {
     /// The one line with which the exporter refuses to start.
     #[track_caller]
     pub fn refusal(&self, config: &str) -> String {
+        self.exit(config, 2)
+    }
+
+    #[track_caller]
+    pub fn exit(&self, config: &str, code: i32) -> String {
         let mut process = self.spawn(config);
         let status = eventually("the exporter to decide", PATIENCE, || {
             if self.read("log").contains("listening on") {
@@ -84,7 +93,7 @@ impl Site {
             process.try_wait().unwrap()
         });
         let log = self.read("log");
-        assert_eq!((status.code(), log.lines().count()), (Some(2), 1), "{config}\n{log}");
+        assert_eq!((status.code(), log.lines().count()), (Some(code), 1), "{config}\n{log}");
         log
     }
 }
@@ -92,6 +101,11 @@ impl Site {
 impl Server {
     pub fn log(&self) -> String {
         self.site.read("log")
+    }
+
+    /// The log is written by a thread of its own.
+    pub fn wait_for_log(&self, text: &str, times: usize) {
+        eventually(text, PATIENCE, || (self.log().matches(text).count() == times).then_some(()));
     }
 
     pub fn plain_client(&self) -> Client {

@@ -1,6 +1,6 @@
 //! Takes out of a recording what identifies a node, its cables and its neighbours.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,11 @@ const GUID_DIGITS: usize = 16;
 const M_KEY_IN_HEADER: Range<usize> = 24..32;
 
 pub fn anonymous(recording: Recording) -> Recording {
-    let mut scrubber = Scrubber::default();
+    let mut scrubber = Scrubber {
+        adapters: stand_in_names(&recording, "class/infiniband", "rdma"),
+        interfaces: stand_in_names(&recording, "device/net", "net"),
+        ..Scrubber::default()
+    };
     let daemons = daemons(&recording);
     let is_needed = |path: &Path| match process_of(path) {
         Some(process) => daemons.contains(process) && !path.ends_with("status"),
@@ -37,11 +41,41 @@ fn process_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|it| it.parent() == Some("proc".as_ref()) && !it.ends_with("sys"))
 }
 
+/// A site may name an adapter or an interface after its host. If one of a kind has such a name, all
+/// get new ones, so that they keep their order.
+fn stand_in_names(recording: &Recording, folder: &str, stem: &str) -> BTreeMap<String, String> {
+    let places = recording.keys().flat_map(|path| path.ancestors());
+    let inside = places.filter(|path| path.parent().is_some_and(|it| it.ends_with(folder)));
+    let names: BTreeSet<_> =
+        inside.filter_map(|path| Some(path.file_name()?.to_string_lossy())).collect();
+    let are_usual = names.iter().all(|name| is_usual(name));
+    let numbered = (0..).map(|number| format!("{stem}{number:03}")).take_while(|_| !are_usual);
+    names.into_iter().map(String::from).zip(numbered).collect()
+}
+
+/// Whether the kernel or udev made the name, from a unit's number, a slot or a GUID.
+fn is_usual(name: &str) -> bool {
+    let is_made_of = |rest: &str, letters: &str| {
+        !rest.is_empty() && rest.chars().all(|it| it.is_ascii_digit() || letters.contains(it))
+    };
+    let is_guid = |rest: &str| rest.len() == GUID_DIGITS && is_made_of(rest, "abcdef");
+    let is_unit = |rest: &str| rest.len() <= 2 && is_made_of(rest, "");
+    let is_slot = |rest: &str| rest.starts_with(['p', 'P', 's']) && is_made_of(rest, "Ppsfd");
+    let has = |stems: &[&str], rest: &dyn Fn(&str) -> bool| {
+        stems.iter().filter_map(|stem| name.strip_prefix(stem)).any(rest)
+    };
+    has(&["hfi1_", "hfi2_", "mlx4_", "mlx5_", "demo_", "ib"], &is_unit)
+        || has(&["opa", "ib"], &is_slot)
+        || has(&["opx", "opax", "ibx"], &is_guid)
+}
+
 /// Gives the same original the same stand-in, wherever it appears.
 #[derive(Default)]
 struct Scrubber {
     guids: Vec<Guid>,
     serials: Vec<Vec<u8>>,
+    adapters: BTreeMap<String, String>,
+    interfaces: BTreeMap<String, String>,
 }
 
 /// Counts from 1, in the order of first sight.
@@ -55,7 +89,16 @@ fn number_of<T: PartialEq>(original: T, seen: &mut Vec<T>) -> u64 {
 
 impl Scrubber {
     fn entry(&mut self, path: &Path, item: Item) -> (PathBuf, Item) {
-        let path: PathBuf = path.iter().map(|part| self.name(&part.to_string_lossy())).collect();
+        let mut parts: Vec<String> = Vec::new();
+        for part in path.iter().map(|part| part.to_string_lossy()) {
+            parts.push(match (parts.last().map(String::as_str), self.interfaces.get(&*part)) {
+                (Some("net"), Some(stand_in)) => stand_in.clone(),
+                (Some("net"), None) => self.without_guid(&part),
+                (Some("infiniband"), _) => self.name(&part),
+                _ => part.into_owned(),
+            });
+        }
+        let path = PathBuf::from_iter(parts);
         let item = match item {
             Item::File(content) => {
                 let text = self.file(&path, String::from_utf8_lossy(&content).trim());
@@ -94,8 +137,17 @@ impl Scrubber {
         Some(replacement.unwrap_or_else(|| "malformed".to_owned()))
     }
 
-    /// udev can name a device after its GUID, as in `opx0011750101670a10`.
+    /// That of an adapter.
     fn name(&mut self, name: &str) -> String {
+        match self.adapters.get(name) {
+            Some(stand_in) => stand_in.clone(),
+            None if is_usual(name) => self.without_guid(name),
+            None => "unknown".to_owned(),
+        }
+    }
+
+    /// udev can name a device after its GUID, as in `opx0011750101670a10`.
+    fn without_guid(&mut self, name: &str) -> String {
         let scrubbed = name.split_at_checked(name.len().saturating_sub(GUID_DIGITS));
         let scrubbed =
             scrubbed.filter(|(_, end)| end.len() == GUID_DIGITS).and_then(|(start, end)| {
@@ -120,16 +172,10 @@ impl Scrubber {
             reply[M_KEY_IN_HEADER].fill(0);
         }
         let data = &mut reply[start..];
-        let names_nobody =
-            matches!(query, Query::Cable(_) | Query::PortStatus { .. } | Query::BufferControl);
         match query {
             Query::PortInfo => self.port_info(data),
-            Query::Cable(CableBlock::Serial) => self.cable_serial(data),
-            // Another layout has its serial number elsewhere, perhaps here.
-            Query::Cable(CableBlock::Product) if !cable::QSFP_IDENTIFIERS.contains(&data[0]) => {
-                data[1..].fill(0);
-            }
-            _ if names_nobody => {}
+            Query::Cable(block) => self.cable(block, data),
+            Query::PortStatus { .. } | Query::BufferControl => {}
             _ => data.fill(0),
         }
         reply.truncate(length);
@@ -143,14 +189,24 @@ impl Scrubber {
         neighbor.copy_from_slice(&self.guid(Guid(original)).0.to_be_bytes());
     }
 
-    fn cable_serial(&mut self, data: &mut [u8]) {
-        let within = |Range { start, end }: Range<usize>| {
-            start - CableBlock::Serial as usize..end - CableBlock::Serial as usize
-        };
-        let serial = &mut data[within(cable::SERIAL_NUMBER)];
-        let stand_in = format!("{:1$}", self.serial(serial), serial.len());
-        serial.copy_from_slice(stand_in.as_bytes());
-        data[within(cable::CHECKSUM_AND_VENDOR_BYTES)].fill(0);
+    /// Keeps only what we decode. Vendors put serial numbers in the rest.
+    fn cable(&mut self, block: CableBlock, data: &mut [u8]) {
+        let start = block as usize;
+        let serial_number = cable::SERIAL_NUMBER;
+        let serial = (block == CableBlock::Serial)
+            .then(|| self.serial(&data[serial_number.start - start..serial_number.end - start]));
+        // Another layout has its serial number elsewhere, perhaps here.
+        let is_foreign =
+            block == CableBlock::Product && !cable::QSFP_IDENTIFIERS.contains(&data[0]);
+        for (address, byte) in (start..).zip(data.iter_mut()).skip(usize::from(is_foreign)) {
+            if is_foreign || !cable::ANONYMOUS.iter().any(|range| range.contains(&address)) {
+                *byte = 0;
+            }
+        }
+        if let Some(serial) = serial {
+            let padded = format!("{serial:0$}", serial_number.len());
+            data[serial_number.start - start..][..padded.len()].copy_from_slice(padded.as_bytes());
+        }
     }
 
     /// 0 stands for none.

@@ -6,22 +6,22 @@ use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::version::{TLS12, TLS13};
 use tokio_rustls::rustls::{SupportedCipherSuite, SupportedProtocolVersion};
 
-use super::section::{Section, shown};
+use super::format::{TlsConfig, choice, shown};
 
 const VERSIONS: [(&str, u8); 4] = [("TLS10", 10), ("TLS11", 11), ("TLS12", 12), ("TLS13", 13)];
 
-pub fn versions(section: &mut Section) -> Result<Vec<&'static SupportedProtocolVersion>, String> {
-    let oldest = section.choice("min_version", &VERSIONS)?.unwrap_or(12);
-    let newest = section.choice("max_version", &VERSIONS)?.unwrap_or(13);
+pub fn versions(config: &TlsConfig) -> Result<Vec<&'static SupportedProtocolVersion>, String> {
+    let oldest = choice("min_version", &config.min_version, &VERSIONS)?.unwrap_or(12);
+    let newest = choice("max_version", &config.max_version, &VERSIONS)?.unwrap_or(13);
     let allowed = |(number, version)| (oldest..=newest).contains(&number).then_some(version);
     let versions: Vec<_> = [(13, &TLS13), (12, &TLS12)].into_iter().filter_map(allowed).collect();
     if versions.is_empty() {
-        return Err(section.error("max_version", "it must be at least TLS12 and min_version"));
+        return Err("max_version: it must be at least TLS12 and min_version".to_owned());
     }
     Ok(versions)
 }
 
-pub fn provider(section: &mut Section) -> Result<CryptoProvider, String> {
+pub fn provider(config: &TlsConfig) -> Result<CryptoProvider, String> {
     #[expect(deprecated, reason = "ring lacks post-quantum algorithms, but is the small provider")]
     let mut provider = ring::default_provider();
 
@@ -35,36 +35,38 @@ pub fn provider(section: &mut Section) -> Result<CryptoProvider, String> {
             || name.starts_with("TLS_ECDHE_") && name.contains("_CBC_SHA")
     };
     provider.cipher_suites =
-        [modern, narrow(section, "cipher_suites", &older, never_offered)?].concat();
+        [modern, narrow("cipher_suites", &config.cipher_suites, &older, never_offered)?].concat();
 
     let curves = [
         ("X25519", ring::kx_group::X25519),
         ("CurveP256", ring::kx_group::SECP256R1),
         ("CurveP384", ring::kx_group::SECP384R1),
     ];
-    provider.kx_groups = narrow(section, "curve_preferences", &curves, |name| name == "CurveP521")?;
+    provider.kx_groups = narrow("curve_preferences", &config.curve_preferences, &curves, |name| {
+        name == "CurveP521"
+    })?;
     Ok(provider)
 }
 
 /// Those of `offered` that the list under `key` names, in its order. Without a list, all of them.
 fn narrow<T: Copy>(
-    section: &mut Section,
     key: &str,
+    names: &Option<Vec<String>>,
     offered: &[(&str, T)],
     never_offered: impl Fn(&str) -> bool,
 ) -> Result<Vec<T>, String> {
-    let Some(names) = section.list(key)?.filter(|names| !names.is_empty()) else {
+    let Some(names) = names.as_ref().filter(|names| !names.is_empty()) else {
         return Ok(offered.iter().map(|(_, item)| *item).collect());
     };
     let mut chosen = Vec::new();
     for name in names.iter().filter(|name| !never_offered(name)) {
         let item = offered.iter().find(|(known, _)| known == name);
-        let unknown = || section.error(key, format_args!("{} is unknown", shown(name)));
+        let unknown = || format!("{key}: {} is unknown", shown(name));
         chosen.push(item.ok_or_else(unknown)?.1);
     }
     if chosen.is_empty() {
         let names: Vec<_> = offered.iter().map(|(name, _)| *name).collect();
-        return Err(section.error(key, format_args!("it must include one of {}", names.join(", "))));
+        return Err(format!("{key}: it must include one of {}", names.join(", ")));
     }
     Ok(chosen)
 }

@@ -1,86 +1,106 @@
 //! Follows the configuration file, and the files that it names, as they change.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tracing::{error, info, warn};
 
-use super::policy::Policy;
+use super::files::Files;
+use super::format::Config;
+use super::policy::{PROTECTIONS, Policy};
+use super::tls::Tls;
+use crate::decode::saved_text;
+
+pub struct ConfigError {
+    /// One line that names the file and the key, and holds no secret.
+    pub message: String,
+    /// A file could not be read, as before its mount is there.
+    pub may_pass: bool,
+}
 
 pub struct ConfigFile {
     path: PathBuf,
     /// What the last attempt read, whether or not that gave `policy`.
-    inputs: Inputs,
-    policy: Arc<Policy>,
+    files: Files,
+    pub policy: Arc<Policy>,
 }
 
-/// Reads files, and remembers what each held.
-pub struct Inputs {
-    directory: PathBuf,
-    read: Vec<(PathBuf, Option<Vec<u8>>)>,
+/// One reading of the files.
+struct Attempt {
+    files: Files,
+    text: String,
+    /// If only TLS failed, this has the rest.
+    policy: Option<Policy>,
+    error: Option<String>,
 }
 
 impl ConfigFile {
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let (inputs, policy) = load(path);
-        let policy = policy.map_err(|error| format!("web configuration {path:?}: {error}"))?;
-        match policy.protections().join(", ") {
+    pub fn open(path: &Path) -> Result<Self, ConfigError> {
+        let Attempt { files, policy, error, .. } = Attempt::new(path);
+        if let Some(error) = error {
+            let message = format!("web configuration {path:?}: {error}");
+            return Err(ConfigError { message, may_pass: files.lack_one() });
+        }
+        let policy = Arc::new(policy.unwrap_or_default());
+        let in_force = PROTECTIONS.iter().filter(|it| (it.applies)(&policy)).map(|it| it.name);
+        match Vec::from_iter(in_force).join(", ") {
             none if none.is_empty() => warn!("{path:?} asks for neither TLS nor passwords"),
             protections => info!("requiring {protections}"),
         }
-        Ok(Self { path: path.to_owned(), inputs, policy: Arc::new(policy) })
+        Ok(Self { path: path.to_owned(), files, policy })
     }
 
-    /// The policy of the files as they are now, or else the last good one.
-    pub fn current(&mut self) -> Arc<Policy> {
-        if self.inputs.have_changed() {
-            let path = &self.path;
-            let (inputs, policy) = load(path);
-            self.inputs = inputs;
-            match policy.and_then(|policy| self.unless_weaker(policy)) {
-                Ok(policy) => {
-                    info!("applied the changed web configuration {path:?}");
-                    self.policy = Arc::new(policy);
-                }
-                Err(error) => error!("web configuration {path:?}: {error}; keeping the last one"),
+    /// Takes what is good of the files as they are now, and keeps the rest. It may block.
+    pub fn reload(&mut self) {
+        if !self.files.have_changed() {
+            return;
+        }
+        let (path, old) = (&self.path, &*self.policy);
+        let Attempt { files, text, policy, mut error } = Attempt::new(path);
+        let mut policy = policy.unwrap_or_else(|| old.clone());
+        if error.is_some() {
+            policy.tls.clone_from(&old.tls);
+        }
+        // A file that is empty or half written is still valid, and would let everyone in.
+        if let Some(lost) =
+            PROTECTIONS.iter().find(|it| (it.applies)(old) && !(it.applies)(&policy))
+        {
+            error.get_or_insert(format!("doing without {} takes a restart", lost.name));
+            policy = old.clone();
+        }
+        let asks =
+            |keyword| text.lines().any(|it| !it.trim().starts_with('#') && it.contains(keyword));
+        let unmet = PROTECTIONS.iter().find(|it| asks(it.keyword) && !(it.applies)(&policy));
+        policy.refuses_all = error.is_some() && (unmet.is_some() || old.refuses_all);
+        match error {
+            None => info!("applied the changed web configuration {path:?}"),
+            Some(error) if policy.refuses_all => {
+                error!(
+                    "web configuration {path:?}: {error}; refusing every request until it is mended"
+                );
             }
+            Some(error) => error!("web configuration {path:?}: {error}; keeping the last one"),
         }
-        Arc::clone(&self.policy)
-    }
-
-    /// A file that is empty or half written is still valid, and would let everyone in.
-    fn unless_weaker(&self, new: Policy) -> Result<Policy, String> {
-        let kept = new.protections();
-        match self.policy.protections().into_iter().find(|old| !kept.contains(old)) {
-            Some(lost) => Err(format!("doing without {lost} takes a restart")),
-            None => Ok(new),
-        }
+        (self.files, self.policy) = (files, Arc::new(policy));
     }
 }
 
-fn load(path: &Path) -> (Inputs, Result<Policy, String>) {
-    let directory = path.parent().unwrap_or(path).to_owned();
-    let mut inputs = Inputs { directory, read: Vec::new() };
-    let policy = inputs.read(path.to_owned()).and_then(|text| Policy::parse(&text, &mut inputs));
-    (inputs, policy)
-}
-
-impl Inputs {
-    /// Reads a file that the configuration names, relative to its own directory.
-    pub fn read_named(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        let path = self.directory.join(name);
-        self.read(path.clone()).map_err(|error| format!("{path:?}: {error}"))
+impl Attempt {
+    fn new(path: &Path) -> Self {
+        let mut attempt =
+            Self { files: Files::beside(path), text: String::new(), policy: None, error: None };
+        attempt.error = attempt.read(path).err();
+        attempt
     }
 
-    fn read(&mut self, path: PathBuf) -> Result<Vec<u8>, String> {
-        let content = fs::read(&path);
-        self.read.push((path, content.as_ref().ok().cloned()));
-        content.map_err(|error| format!("cannot read it: {error}"))
-    }
-
-    /// Compares contents, because tools that deploy files often keep their times.
-    fn have_changed(&self) -> bool {
-        self.read.iter().any(|(path, content)| fs::read(path).ok() != *content)
+    fn read(&mut self, path: &Path) -> Result<(), String> {
+        self.text = saved_text(&self.files.read(path)?).into_owned();
+        let config = Config::parse(&self.text)?;
+        let policy = self.policy.insert(Policy::without_tls(&config)?);
+        if let Some(tls) = &config.tls_server_config {
+            let tls = Tls::new(tls, &mut self.files);
+            policy.tls = Some(Arc::new(tls.map_err(|error| format!("tls_server_config.{error}"))?));
+        }
+        Ok(())
     }
 }

@@ -1,12 +1,11 @@
 //! TLS, client certificates and passwords, set up by the file that node_exporter reads.
-//!
-//! Nothing here runs without that file.
 
 mod algorithms;
 mod config;
+mod files;
+mod format;
 mod passwords;
 mod policy;
-mod section;
 mod tls;
 
 use std::fmt::Display;
@@ -16,109 +15,129 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::http::{HeaderValue, Request, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::FutureExt;
-use hyper::body::Incoming;
-use hyper::service::{Service, service_fn};
-use hyper_util::service::TowerToHyperService;
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
-use tokio::time::Instant;
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, timeout};
 use tracing::{debug, warn};
 
+pub use self::config::ConfigError;
 use self::config::ConfigFile;
 use self::passwords::{Credentials, Passwords};
 use self::policy::Policy;
-use super::connections::Connection;
-use super::server::speak_http;
 
 /// Refusals in between are logged at level debug, so that no client can flood the log.
 const WARNING_INTERVAL: Duration = Duration::from_mins(10);
+/// The files may be on a mount that hangs.
+const RELOAD_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// Decides who may scrape.
+/// Decides who may scrape. By default, everyone may.
+#[derive(Default)]
 pub struct Guard {
-    config: Mutex<ConfigFile>,
+    file: Option<Arc<tokio::sync::Mutex<ConfigFile>>>,
+    latest: Mutex<Latest>,
     passwords: Passwords,
     last_warning: Mutex<Option<Instant>>,
 }
 
-struct Client<'a> {
+#[derive(Default)]
+struct Latest {
+    policy: Arc<Policy>,
+    is_stuck: bool,
+}
+
+pub struct Client {
     address: IpAddr,
-    connection: &'a Connection,
     admitted_under: Arc<Policy>,
 }
 
-trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
 impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
 
+impl Client {
+    pub fn needs_password(&self) -> bool {
+        !self.admitted_under.users.is_empty()
+    }
+}
+
 impl Guard {
-    /// The error is one line that names the file and the key, and holds no secret.
-    pub fn from_file(path: &Path) -> Result<Self, String> {
-        Ok(Self {
-            config: Mutex::new(ConfigFile::open(path)?),
-            passwords: Passwords::default(),
-            last_warning: Mutex::default(),
-        })
+    pub fn from_file(path: &Path) -> Result<Self, ConfigError> {
+        let file = ConfigFile::open(path)?;
+        let latest = Mutex::new(Latest { policy: Arc::clone(&file.policy), is_stuck: false });
+        Ok(Self { file: Some(Arc::new(file.into())), latest, ..Self::default() })
     }
 
-    pub(super) async fn converse(
-        &self,
-        stream: TcpStream,
-        connection: &Connection,
-        router: Router,
-    ) {
-        let Ok(peer) = stream.peer_addr() else { return };
-        let admitted_under = self.config.lock().current();
-        let client = Client { address: peer.ip().to_canonical(), connection, admitted_under };
-        let stream: Box<dyn Stream> = match &client.admitted_under.tls {
-            None => Box::new(stream),
-            Some(tls) => match tls.accept(stream).await {
-                Ok(stream) => Box::new(stream),
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                    return self.log_refusal(&client, format_args!("TLS failed: {error}"));
+    /// Makes the handshake, if there is to be one.
+    pub(super) async fn admit(&self, stream: TcpStream) -> Option<(Box<dyn Stream>, Client)> {
+        let address = stream.peer_addr().ok()?.ip().to_canonical();
+        let client = Client { address, admitted_under: self.policy().await };
+        let Some(tls) = &client.admitted_under.tls else { return Some((Box::new(stream), client)) };
+        match tls.accept(stream).await {
+            Ok(stream) => Some((Box::new(stream), client)),
+            Err(error) => {
+                // With any other error the client has left, as a port check does.
+                if error.kind() == io::ErrorKind::InvalidData {
+                    self.log_refusal(&client, format_args!("TLS failed: {error}"));
                 }
-                // The client has left, as a port check does.
-                Err(_) => return,
-            },
-        };
-        let router = TowerToHyperService::new(router);
-        let service = service_fn(|request| self.answer(&client, request, &router).map(Ok));
-        speak_http(stream, service).await.ok();
+                None
+            }
+        }
     }
 
-    async fn answer(
+    /// Gives `page` if the request may have it.
+    pub(super) async fn answer(
         &self,
-        client: &Client<'_>,
-        request: Request<Incoming>,
-        router: &TowerToHyperService<Router>,
+        client: &Client,
+        request: &HeaderMap,
+        page: impl Future<Output = Response>,
     ) -> Response {
-        let policy = self.config.lock().current();
-        // Unlike one that is being answered, a client in the queue for bcrypt can be evicted.
-        client.connection.start_waiting();
-        let is_welcome = self.is_welcome(client, Credentials::of(request.headers()), &policy).await;
-        let mut response = if is_welcome {
-            let Ok(response) = client.connection.answering(router.call(request)).await;
-            response
+        let policy = self.policy().await;
+        let mut response = if policy.refuses_all || policy.adds_to(&client.admitted_under) {
+            (StatusCode::SERVICE_UNAVAILABLE, "The web configuration is changing\n").into_response()
+        } else if self.has_password(client, Credentials::of(request), &policy).await {
+            page.await
         } else {
             let challenge = [(header::WWW_AUTHENTICATE, "Basic")];
             (StatusCode::UNAUTHORIZED, challenge, "Unauthorized\n").into_response()
         };
+        // A stranger keeps no place, and a changed file calls for a new handshake.
+        let is_last = response.status() == StatusCode::UNAUTHORIZED
+            || !Arc::ptr_eq(&policy, &client.admitted_under);
         let headers = response.headers_mut();
         headers.extend(policy.headers.iter().cloned());
-        // A stranger keeps no place, and a changed file calls for a new handshake.
-        if !is_welcome || !Arc::ptr_eq(&policy, &client.admitted_under) {
+        if is_last {
             headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response
     }
 
-    async fn is_welcome(
+    /// That of the files as they are now, or the last one while they cannot be read in time.
+    async fn policy(&self) -> Arc<Policy> {
+        let is_free = |file: &&Arc<tokio::sync::Mutex<_>>| file.try_lock().is_ok();
+        let is_stuck = self.latest.lock().is_stuck;
+        if let Some(file) = self.file.as_ref().filter(|file| !is_stuck || is_free(file)) {
+            let reload = async {
+                let mut file = Arc::clone(file).lock_owned().await;
+                spawn_blocking(move || (file.reload(), Arc::clone(&file.policy)).1).await
+            };
+            let reloaded = timeout(RELOAD_TIMEOUT, reload).await;
+            let mut latest = self.latest.lock();
+            match reloaded {
+                Ok(Ok(policy)) => *latest = Latest { policy, is_stuck: false },
+                _ if std::mem::replace(&mut latest.is_stuck, true) => {}
+                _ => warn!("reading the web configuration hangs; keeping the last one"),
+            }
+        }
+        Arc::clone(&self.latest.lock().policy)
+    }
+
+    async fn has_password(
         &self,
-        client: &Client<'_>,
+        client: &Client,
         credentials: Option<Credentials>,
         policy: &Policy,
     ) -> bool {

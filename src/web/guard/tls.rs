@@ -16,8 +16,10 @@ use tokio_rustls::server::TlsStream;
 use webpki::EndEntityCert;
 
 use super::algorithms;
-use super::config::Inputs;
-use super::section::Section;
+use super::files::Files;
+use super::format::{Text, TlsConfig, choice, given};
+
+const NEEDS_CLIENT_AUTH: &str = "it needs `client_auth_type: RequireAndVerifyClientCert`";
 
 /// Go's other types take any certificate unchecked, which protects nothing.
 const CLIENT_AUTH_TYPES: [(&str, ClientAuth); 3] = [
@@ -46,47 +48,39 @@ struct Pem {
 }
 
 impl Tls {
-    pub fn parse(mut section: Section, inputs: &mut Inputs) -> Result<Option<Self>, String> {
-        let is_wanted = !section.is_empty();
-        let chain = Pem::take(&mut section, "cert", inputs)?;
-        let key = Pem::take(&mut section, "key", inputs)?;
-        let authorities = Pem::take(&mut section, "client_ca", inputs)?;
-        let auth = section.choice("client_auth_type", &CLIENT_AUTH_TYPES)?;
+    /// An error begins with its key.
+    pub fn new(section: &TlsConfig, files: &mut Files) -> Result<Self, String> {
+        let auth = choice("client_auth_type", &section.client_auth_type, &CLIENT_AUTH_TYPES)?;
         let auth = auth.unwrap_or(ClientAuth::None);
-        let allowed_names = allowed_names(&mut section, auth)?;
-        let provider = Arc::new(algorithms::provider(&mut section)?);
-        let versions = algorithms::versions(&mut section)?;
-        let prefers_own_order = section.flag("prefer_server_cipher_suites")?;
-        section.finish()?;
-        if !is_wanted {
-            return Ok(None);
-        }
+        let allowed_names = allowed_names(section, auth)?;
+        let provider = Arc::new(algorithms::provider(section)?);
+        let versions = algorithms::versions(section)?;
+        let chain = Pem::read("cert", &section.cert, &section.cert_file, files)?;
+        let key = Pem::read("key", &section.key, &section.key_file, files)?;
+        let authorities =
+            Pem::read("client_ca", &section.client_ca, &section.client_ca_file, files)?;
 
-        let chain = chain.ok_or_else(|| section.error("cert_file", "it is missing"))?;
-        let key = key.ok_or_else(|| section.error("key_file", "it is missing"))?;
-        let verifier = client_verifier(&section, auth, authorities, &provider)?;
+        let chain = chain.ok_or("cert_file: it is missing")?;
+        let key = key.ok_or("key_file: it is missing")?;
+        let verifier = client_verifier(auth, authorities, &provider)?;
         let mut config = ServerConfig::builder_with_provider(provider)
             .with_protocol_versions(&versions)
-            .map_err(|error| section.error("cipher_suites", error))?
+            .map_err(|error| format!("cipher_suites: {error}"))?
             .with_client_cert_verifier(verifier)
-            .with_single_cert(chain.certificates(&section)?, key.private_key(&section)?)
+            .with_single_cert(chain.certificates()?, key.private_key()?)
             .map_err(|error| match error {
-                Error::InconsistentKeys(_) => {
-                    section.error(&key.key, "it is another certificate's")
-                }
+                Error::InconsistentKeys(_) => key.error("it is another certificate's"),
                 Error::InvalidCertificate(_) => {
-                    section.error(&chain.key, "it must be an X.509 certificate of version 3")
+                    chain.error("it must be an X.509 certificate of version 3")
                 }
-                _ => {
-                    section.error(&key.key, "it must be RSA 2048 to 4096, P-256, P-384 or Ed25519")
-                }
+                _ => key.error("it must be RSA 2048 to 4096, P-256, P-384 or Ed25519"),
             })?;
-        config.ignore_client_order = prefers_own_order.unwrap_or(true);
+        config.ignore_client_order = section.prefer_server_cipher_suites.unwrap_or(true);
         // Scrapers keep their connection, so remembering sessions would only take memory.
         config.session_storage = Arc::new(NoServerSessionStorage {});
         config.send_tls13_tickets = 0;
         let requires_certificate = auth == ClientAuth::Required || allowed_names.is_some();
-        Ok(Some(Self { acceptor: Arc::new(config).into(), requires_certificate, allowed_names }))
+        Ok(Self { acceptor: Arc::new(config).into(), requires_certificate, allowed_names })
     }
 
     /// A client that is refused gives an error of kind `InvalidData`.
@@ -104,78 +98,77 @@ impl Tls {
 
 impl Pem {
     /// Takes the text under `inline`, or the file that the same key with `_file` names.
-    fn take(
-        section: &mut Section,
+    fn read(
         inline: &str,
-        inputs: &mut Inputs,
+        text: &Text,
+        file: &Text,
+        files: &mut Files,
     ) -> Result<Option<Self>, String> {
         let key = format!("{inline}_file");
-        match (section.text(inline)?, section.text(&key)?) {
+        match (given(text), given(file)) {
             (None, None) => Ok(None),
             (Some(text), None) => Ok(Some(Self { key: inline.to_owned(), text: text.into() })),
-            (Some(_), Some(_)) => Err(section.error(&key, format_args!("{inline} is set too"))),
+            (Some(_), Some(_)) => Err(format!("{key}: {inline} is set too")),
             // The error of a file names its path, which here would be the key itself.
             (None, Some(path)) if path.contains("-----") || path.contains('\n') => {
-                Err(section.error(&key, format_args!("it must be a path; PEM goes under {inline}")))
+                Err(format!("{key}: it must be a path; PEM goes under {inline}"))
             }
             (None, Some(path)) => {
-                let text = inputs.read_named(&path).map_err(|error| section.error(&key, error))?;
+                let text = files.read_named(path).map_err(|error| format!("{key}: {error}"))?;
                 Ok(Some(Self { key, text }))
             }
         }
     }
 
-    fn certificates(&self, section: &Section) -> Result<Vec<CertificateDer<'static>>, String> {
+    fn certificates(&self) -> Result<Vec<CertificateDer<'static>>, String> {
         let all: Option<Vec<_>> =
             CertificateDer::pem_slice_iter(&self.text).map(Result::ok).collect();
-        let all = all.filter(|all| !all.is_empty());
-        all.ok_or_else(|| section.error(&self.key, "it must hold certificates in PEM"))
+        all.filter(|all| !all.is_empty()).ok_or(self.error("it must hold certificates in PEM"))
     }
 
     /// Drops the parser's error, which may quote the key.
-    fn private_key(&self, section: &Section) -> Result<PrivateKeyDer<'static>, String> {
+    fn private_key(&self) -> Result<PrivateKeyDer<'static>, String> {
         PrivateKeyDer::from_pem_slice(&self.text)
-            .map_err(|_| section.error(&self.key, "it must hold an unencrypted private key in PEM"))
+            .map_err(|_| self.error("it must hold an unencrypted private key in PEM"))
+    }
+
+    fn error(&self, complaint: &str) -> String {
+        format!("{}: {complaint}", self.key)
     }
 }
 
 fn client_verifier(
-    section: &Section,
     auth: ClientAuth,
     authorities: Option<Pem>,
     provider: &Arc<CryptoProvider>,
 ) -> Result<Arc<dyn ClientCertVerifier>, String> {
     let authorities = match (auth, authorities) {
         (ClientAuth::None, None) => return Ok(WebPkiClientVerifier::no_client_auth()),
-        (ClientAuth::None, Some(pem)) => return Err(needs_client_auth(section, &pem.key)),
-        (_, None) => return Err(section.error("client_ca_file", "client_auth_type needs it")),
+        (ClientAuth::None, Some(pem)) => return Err(pem.error(NEEDS_CLIENT_AUTH)),
+        (_, None) => return Err("client_ca_file: client_auth_type needs it".to_owned()),
         (_, Some(pem)) => pem,
     };
     let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(authorities.certificates(section)?);
+    roots.add_parsable_certificates(authorities.certificates()?);
     let mut verifier = WebPkiClientVerifier::builder_with_provider(roots.into(), provider.clone());
     if auth == ClientAuth::IfGiven {
         verifier = verifier.allow_unauthenticated();
     }
-    verifier.build().map_err(|_| section.error(&authorities.key, "it holds no valid certificate"))
+    verifier.build().map_err(|_| authorities.error("it holds no valid certificate"))
 }
 
-fn allowed_names(section: &mut Section, auth: ClientAuth) -> Result<Option<Vec<String>>, String> {
-    let key = "client_allowed_sans";
-    let Some(names) = section.list(key)? else { return Ok(None) };
-    if auth == ClientAuth::None {
-        Err(needs_client_auth(section, key))
+fn allowed_names(section: &TlsConfig, auth: ClientAuth) -> Result<Option<Vec<String>>, String> {
+    let Some(names) = &section.client_allowed_sans else { return Ok(None) };
+    let complaint = if auth == ClientAuth::None {
+        NEEDS_CLIENT_AUTH
     } else if names.is_empty() {
-        Err(section.error(key, "an empty list would refuse every client"))
+        "an empty list would refuse every client"
     } else if names.iter().any(|name| name.contains('@') && !name.contains(':')) {
-        Err(section.error(key, "e-mail addresses are not supported"))
+        "e-mail addresses are not supported"
     } else {
-        Ok(Some(names))
-    }
-}
-
-fn needs_client_auth(section: &Section, key: &str) -> String {
-    section.error(key, "it needs `client_auth_type: RequireAndVerifyClientCert`")
+        return Ok(Some(names.clone()));
+    };
+    Err(format!("client_allowed_sans: {complaint}"))
 }
 
 /// Matches exactly, as Go does: a wildcard in the certificate is only a character.

@@ -124,7 +124,10 @@ fn crc_errors() -> Panel {
 
 fn link_downs() -> Panel {
     let by_reason = "round(increase(omnipath_port_link_down_events_total{NODE}[1h])) > 0";
-    let queries = [("{{reason}}", by_reason), ("all", "omnipath:port_link_downs:increase1h{NODE}")];
+    let queries = [
+        ("{{reason}}", by_reason),
+        ("all but routine", "omnipath:port_link_downs:increase1h{NODE}"),
+    ];
     per_port(Panel::graph("Link-downs in an hour", whole_numbers()), &queries).dashed_as_limit()
 }
 

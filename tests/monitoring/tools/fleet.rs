@@ -61,7 +61,7 @@ impl Fleet {
             });
         }
         let router = Router::new().route("/{index}", get(scrape)).with_state(Arc::clone(&members));
-        runtime.spawn(web::serve(vec![listener], router));
+        runtime.spawn(web::serve(vec![listener], router, None));
         let (_running, stopped) = oneshot::channel();
         std::thread::spawn(move || runtime.block_on(stopped));
         Self { members, address, _running }

@@ -100,7 +100,7 @@ impl Node {
         ));
     }
 
-    /// Starts or restarts the shipped unit, with settings such as `SOURCE=mad` in its environment file.
+    /// Starts or restarts the shipped unit, with settings such as `SOURCE=mad` in its settings file.
     pub fn start(&self, settings: &[&str]) -> Exporter<'_> {
         let file = "/etc/default/omnipath-exporter";
         self.launch("omnipath-exporter", 19315, file, settings)
