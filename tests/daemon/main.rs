@@ -14,6 +14,7 @@ mod discovery;
 mod dump;
 mod fabric_manager;
 mod fallback;
+mod golden;
 mod hangs;
 mod health;
 mod history;
