@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use prometheus_client::encoding::{EncodeLabelValue, LabelValueEncoder};
 
-use crate::model::{Adapter, Collector, Guid, Lid, Limit, Port, Snapshot, VirtualLane};
+use crate::model::{Adapter, Guid, Lid, Port, Snapshot};
 
 pub type Label<'a> = &'a dyn EncodeLabelValue;
 
@@ -15,14 +15,12 @@ pub type Sink<'a> = &'a mut dyn FnMut(&[Label], &[Label], Value);
 /// The metrics that belong together.
 pub struct Section {
     pub title: &'static str,
-    /// Switching it off leaves the section out.
-    pub collector: Option<Collector>,
     /// What holds for all its metrics, for the reference page.
     pub about: &'static str,
-    pub families: Vec<Family>,
+    pub families: Vec<MetricFamily>,
 }
 
-pub struct Family {
+pub struct MetricFamily {
     /// In full. Its ending tells its type.
     pub name: String,
     pub help: String,
@@ -68,20 +66,8 @@ impl Scope for Port {
     const LABELS: &[&str] = &["device", "port"];
 
     fn each(snapshot: &Snapshot, visit: &mut dyn FnMut(&[Label], &Self)) {
-        for (adapter, port) in snapshot.ports().chain(snapshot.infiniband_ports()) {
-            visit(&[&adapter.name, &port.number], port);
-        }
-    }
-}
-
-impl Scope for VirtualLane {
-    const LABELS: &[&str] = &["device", "port", "vl"];
-
-    fn each(snapshot: &Snapshot, visit: &mut dyn FnMut(&[Label], &Self)) {
         for (adapter, port) in snapshot.ports() {
-            for vl in &port.vls {
-                visit(&[&adapter.name, &port.number, &vl.number], vl);
-            }
+            visit(&[&adapter.name, &port.number], port);
         }
     }
 }
@@ -131,7 +117,7 @@ impl<S: Scope> Metric<S> {
     pub fn value<V: Into<Value>>(
         self,
         value: impl Fn(&S) -> Option<V> + Send + Sync + 'static,
-    ) -> Family {
+    ) -> MetricFamily {
         self.labelled([], move |item, series| series.add_known([], value(item)))
     }
 
@@ -139,8 +125,8 @@ impl<S: Scope> Metric<S> {
         self,
         labels: [&'static str; N],
         samples: impl Fn(&S, &mut Series<N>) + Send + Sync + 'static,
-    ) -> Family {
-        Family {
+    ) -> MetricFamily {
+        MetricFamily {
             name: self.name,
             help: self.help,
             labels: [S::LABELS, &labels].concat(),
@@ -174,15 +160,6 @@ impl From<u128> for Value {
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
         Self::Real(number)
-    }
-}
-
-impl From<Limit> for Value {
-    fn from(limit: Limit) -> Self {
-        match limit {
-            Limit::Bytes(bytes) => Self::Whole(bytes),
-            Limit::Unlimited => Self::Real(f64::INFINITY),
-        }
     }
 }
 

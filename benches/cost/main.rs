@@ -1,6 +1,7 @@
 //! What the exporter costs, beside node_exporter at its cheapest. `docs/performance.md` has the
 //! method and the figures. `cargo bench --bench cost -- PART...` runs only those parts.
 
+mod job;
 mod other_ways;
 mod server;
 mod tree;
@@ -17,9 +18,9 @@ const ROUNDS: u32 = 100;
 
 fn main() {
     let parts: [(&str, fn()); 6] = [
+        ("job", job::measure),
         ("scrape", scrape),
         ("scaling", scaling),
-        ("idle", idle),
         ("five-minutes", five_minutes),
         ("other-ways", other_ways::measure),
         ("lab", other_ways::in_lab),
@@ -34,11 +35,13 @@ fn main() {
 }
 
 fn scrape() {
-    for adapters in [1, 8] {
+    let tool = "/usr/sbin/opapmaquery";
+    assert!(std::fs::exists(tool).unwrap(), "this needs the package opa-basic-tools");
+    for (adapters, tool) in [(1, tool), (1, "/absent"), (8, tool), (8, "/absent")] {
         let tree = Tree::new(adapters);
-        let [ours, peer] =
-            side_by_side([Server::ours(&tree, &[]), Server::peer(&tree)], ROUNDS, GAP);
-        println!("  {adapters} adapters: {} series against {}", ours.series, peer.series);
+        let ours = Server::ours(&tree, &["--path.opapmaquery", tool]);
+        let [ours, peer] = side_by_side([ours, Server::peer(&tree)], ROUNDS, GAP);
+        println!("  {adapters} adapters, {tool}: {} series against {}", ours.series, peer.series);
         compare(&ours, &peer, ROUNDS);
     }
 }
@@ -49,18 +52,6 @@ fn scaling() {
         side_by_side([Server::ours(&large, &[]), Server::ours(&small, &[])], ROUNDS, GAP);
     println!("  20 adapters against 2");
     compare(&twenty, &two, ROUNDS);
-}
-
-/// With the poller off, and ending before the first background read is due.
-fn idle() {
-    let tree = Tree::new(1);
-    let mut server = Server::ours(&tree, &["--poll.interval=0"]);
-    sleep(Duration::from_secs(2));
-    server.scrape();
-    sleep(Duration::from_secs(1));
-    let before = server.usage();
-    sleep(Duration::from_secs(50));
-    println!("  wake-ups in the 50 s after a scrape: {}", server.usage().since(&before).wake_ups);
 }
 
 fn five_minutes() {

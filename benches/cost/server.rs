@@ -25,25 +25,21 @@ pub struct Server {
 pub struct Usage {
     /// Of every thread, ended ones too.
     pub cpu: Duration,
-    pub wake_ups: u64,
     pub resident_kib: u64,
     pub series: usize,
 }
 
 impl Usage {
     pub fn since(self, before: &Self) -> Self {
-        Self {
-            cpu: self.cpu - before.cpu,
-            wake_ups: self.wake_ups.saturating_sub(before.wake_ups),
-            ..self
-        }
+        Self { cpu: self.cpu - before.cpu, ..self }
     }
 }
 
 impl Server {
     pub fn ours(tree: &Tree, flags: &[&str]) -> Self {
         let mut command = Command::new(EXPORTER);
-        command.arg("--path.dev").arg(tree.path("dev")).arg("--path.run").arg(tree.path("run"));
+        command.arg("--config.file=/dev/null").arg("--path.dev").arg(tree.path("dev"));
+        command.env("OMNIPATH_EXPORTER_PATH_RUN", tree.path("run"));
         Self::start(command.args(flags), tree)
     }
 
@@ -86,17 +82,22 @@ impl Server {
         self.series = text.lines().filter(|line| !line.starts_with('#')).count();
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn usage(&self) -> Usage {
-        let pid = self.child.id().cast_signed();
-        let process = Process::new(pid).unwrap();
-        let threads = process.tasks().unwrap().flatten().flat_map(|thread| thread.status());
+        let process = Process::new(self.id().cast_signed()).unwrap();
         Usage {
-            cpu: clock_getcpuclockid(Pid::from_raw(pid)).unwrap().now().unwrap().into(),
-            wake_ups: threads.filter_map(|thread| thread.voluntary_ctxt_switches).sum(),
+            cpu: cpu_time(self.id()),
             resident_kib: process.status().unwrap().vmrss.unwrap(),
             series: self.series,
         }
     }
+}
+
+pub fn cpu_time(process: u32) -> Duration {
+    clock_getcpuclockid(Pid::from_raw(process.cast_signed())).unwrap().now().unwrap().into()
 }
 
 impl Drop for Server {

@@ -10,11 +10,11 @@ use clap::{Args, Parser, ValueEnum};
 use super::collector_flags::CollectorFlags;
 use super::logging::LogFlags;
 use super::subcommands::Command;
-use crate::collect::Settings;
 use crate::model::Source;
+use crate::schedule::Settings;
 use crate::simulator::{SimulatedNode, Simulator};
 use crate::source::Environment;
-use crate::system::{Host, Notes};
+use crate::system::{Host, Machine, Notes};
 use crate::web::{ListenAddress, TelemetryPath};
 
 /// Each poll and each refresh sends commands to the link's firmware.
@@ -153,7 +153,8 @@ pub struct PathFlags {
 impl Cli {
     pub fn environment(&self) -> Environment {
         if self.reading.demo {
-            return Simulator::new(SimulatedNode::demo()).environment();
+            let node = SimulatedNode { clock: Host::default().time(), ..SimulatedNode::demo() };
+            return Simulator::new(node).environment();
         }
         let paths = &self.paths;
         Environment {

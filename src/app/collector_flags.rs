@@ -3,8 +3,8 @@
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use crate::collect::collectors;
-use crate::model::Collector;
+use crate::collectors;
+use crate::schedule::Collector;
 
 #[derive(Debug)]
 pub struct CollectorFlags {
@@ -29,21 +29,26 @@ fn flags(collector: Collector) -> [Arg; 2] {
     };
     let is_on = collector.is_on_by_default;
     [
-        with_optional_value(flag(format!("collector.{collector}"), "Add", is_on)),
-        flag(format!("no-collector.{collector}"), "Leave out", !is_on).action(ArgAction::SetTrue),
+        with_optional_value(flag(format!("collector.{}", collector.name), "Add", is_on)),
+        flag(format!("no-collector.{}", collector.name), "Leave out", !is_on)
+            .action(ArgAction::SetTrue),
     ]
 }
 
 fn is_enabled(collector: Collector, matches: &ArgMatches) -> bool {
-    let wish = matches.get_one::<bool>(&format!("collector.{collector}"));
+    let wish = matches.get_one::<bool>(&format!("collector.{}", collector.name));
     *wish.unwrap_or(&collector.is_on_by_default)
-        && !matches.get_flag(&format!("no-collector.{collector}"))
+        && !matches.get_flag(&format!("no-collector.{}", collector.name))
 }
 
 impl FromArgMatches for CollectorFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         Ok(Self {
-            enabled: collectors().filter(|&collector| is_enabled(collector, matches)).collect(),
+            enabled: collectors::ALL
+                .iter()
+                .copied()
+                .filter(|&collector| is_enabled(collector, matches))
+                .collect(),
         })
     }
 
@@ -54,7 +59,7 @@ impl FromArgMatches for CollectorFlags {
 
 impl Args for CollectorFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(collectors().flat_map(flags))
+        command.args(collectors::ALL.iter().copied().flat_map(flags))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -4,39 +4,23 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use sd_notify::NotifyState;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::time::Instant;
 use tracing::info;
 
-use super::alarm::Alarm;
 use super::cli::Cli;
-use crate::collect::Node;
-use crate::metrics::{self, Encoder};
-use crate::web::{self, Exporter, Filter, Guard, ListenAddress, Page};
+use crate::metrics;
+use crate::schedule::{Node, until_next};
+use crate::system::{Host, Machine};
+use crate::web::{self, Exporter, Filter, Guard, ListenAddress};
 
-pub struct NodeExporter {
-    node: Arc<Node>,
-    encoder: Mutex<Encoder>,
-}
-
-impl NodeExporter {
-    pub fn new(node: Arc<Node>) -> Self {
-        Self { node, encoder: Mutex::default() }
-    }
-}
-
-impl Exporter for NodeExporter {
+impl Exporter for Arc<Node> {
     const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
 
-    async fn scrape(&self, patience: Duration, filter: Filter) -> Result<Page, String> {
-        let mut snapshot = self.node.snapshot(patience).await;
-        filter.check(&Vec::from_iter(snapshot.collectors.iter().map(|it| it.collector.name)))?;
-        snapshot.collectors.retain(|status| filter.admits(status.collector.name));
-        let (fresh, steady) = self.encoder.lock().encode(snapshot);
-        Ok(Page { fresh, steady })
+    async fn scrape(&self, timeout: Duration, filter: Filter) -> Result<String, String> {
+        let snapshot = self.snapshot_of(filter.apply(self.collectors())?, timeout).await;
+        Ok(metrics::encode(snapshot, |_| true))
     }
 }
 
@@ -50,17 +34,15 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
     for address in listeners.iter().flat_map(TcpListener::local_addr) {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
-    let alarm = || Alarm::new().map_err(|error| format!("cannot make a timer: {error}"));
-    let (node_alarm, watchdog_alarm) = (alarm()?, alarm()?);
     let mut environment = cli.environment();
     environment.notes.take_seat();
     let node = Arc::new(Node::new(environment, cli.settings()));
-    let router = web::router(&cli.web.telemetry_path, NodeExporter::new(Arc::clone(&node)));
+    let router = web::router(&cli.web.telemetry_path, Arc::clone(&node));
 
     // These do nothing unless systemd is listening.
     sd_notify::notify(&[NotifyState::Ready]).ok();
-    tokio::spawn(feed_watchdog(watchdog_alarm));
-    tokio::spawn(async move { node.watch(|at| node_alarm.sleep_until(at)).await });
+    tokio::spawn(feed_watchdog());
+    tokio::spawn(async move { node.watch(sleep).await });
     tokio::select! {
         () = web::serve(listeners, router, guard) => {}
         _ = terminate.recv() => {}
@@ -83,10 +65,15 @@ fn listen(address: &ListenAddress) -> Result<TcpListener, String> {
 }
 
 /// Vouches for the event loop alone. A hung driver does not stop it, as a restart would not help.
-async fn feed_watchdog(alarm: Alarm) {
+async fn feed_watchdog() {
     let Some(timeout) = sd_notify::watchdog_enabled() else { return };
     loop {
         sd_notify::notify(&[NotifyState::Watchdog]).ok();
-        alarm.sleep_until(Instant::now() + timeout / 2).await;
+        sleep(until_next(timeout / 2, Host::default().time())).await;
     }
+}
+
+/// Tokio's own sleep also wakes the process on the way, at moments that differ from node to node.
+async fn sleep(time: Duration) {
+    tokio::task::spawn_blocking(move || std::thread::sleep(time)).await.ok();
 }

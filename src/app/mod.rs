@@ -1,6 +1,5 @@
 //! The program: its flags, its log, its commands, and the daemon that joins a node to the web server.
 
-mod alarm;
 pub mod cli;
 mod collector_flags;
 mod daemon;
@@ -21,8 +20,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Builder;
 use tracing::{error, warn};
 
-pub use daemon::NodeExporter;
-use settings::Loaded;
+use settings::{Found, Loaded};
 
 use crate::commands::check::Status;
 use crate::decode::printable;
@@ -31,7 +29,7 @@ use crate::web::{ConfigError, Guard};
 const WRONG_USAGE: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let Loaded { cli, mistake, warnings } = match settings::load() {
+    let Loaded { cli, for_reader, found: Found { mistake, warnings } } = match settings::load() {
         Ok(loaded) => loaded,
         Err(error) if error.use_stderr() => return refuse(&error),
         // `-h 1` picks an adapter in the vendor's tools, and must not pass for a healthy node.
@@ -41,7 +39,10 @@ pub fn run() -> ExitCode {
         Err(help) => help.exit(),
     };
     if let Some(command) = &cli.command {
-        return one_shot::run(&cli, command, mistake);
+        return match env::var_os(reader::VARIABLE) {
+            Some(_) => one_shot::read(&cli, command),
+            None => one_shot::run(command, &for_reader, mistake),
+        };
     }
     let _log = logging::start_queued(&cli.log);
     if let Some(mistake) = mistake {

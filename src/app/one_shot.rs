@@ -15,20 +15,20 @@ use crate::commands::check::{self, Verdict};
 use crate::commands::{capture, dump, status};
 use crate::system::write_atomically;
 
-/// Each is well above the command's own patience, and counts only if the whole reader is stuck.
+/// Each is well above the command's own timeout, and counts only if the whole reader is stuck.
 const CHECK_LIMIT: Duration = Duration::from_secs(4);
 const LIMIT: Duration = Duration::from_secs(15);
 
-pub fn run(cli: &Cli, command: &Command, mistake: Option<String>) -> ExitCode {
-    let work = || answer(cli, command);
+pub fn run(command: &Command, settings: &str, mistake: Option<String>) -> ExitCode {
     let failure = match (command, mistake) {
         (Command::Check(_), Some(mistake)) => return cannot_tell(&mistake),
         (Command::Check(_), None) => {
-            return reader::ask(CHECK_LIMIT, &work).map_or_else(|why| cannot_tell(&why), announce);
+            return reader::ask(CHECK_LIMIT, settings)
+                .map_or_else(|why| cannot_tell(&why), announce);
         }
         (_, Some(mistake)) => Some((mistake, WRONG_USAGE)),
         (_, None) => {
-            let read = || reader::ask(LIMIT, &work).map(|answer| answer.content);
+            let read = || reader::ask(LIMIT, settings).map(|answer| answer.content);
             write(command, read).err().map(|message| (message, 1))
         }
     };
@@ -89,6 +89,12 @@ fn deliver_to_file(content: &[u8], file: &Path) -> Result<(), String> {
 }
 
 /// The reader's part.
+pub fn read(cli: &Cli, command: &Command) -> ExitCode {
+    let send = |answer: Answer| answer.send().map_err(|error| format!("cannot answer: {error}"));
+    let result = answer(cli, command).and_then(send).inspect_err(|message| complain(message));
+    ExitCode::from(u8::from(result.is_err()))
+}
+
 fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
     logging::start_for_command(&cli.log);
     block_on(async {

@@ -7,24 +7,24 @@ use std::time::Duration;
 use strum::Display;
 
 use super::one_shot;
-use crate::collect::{Purpose, Settings};
+use crate::collectors::{cable, counters, device, driverless, link, memlock, pcie, temperature};
 use crate::decode::printable;
-use crate::facts::{Driverless, Fact, Identity, Memlock, Pcie, Temperature};
 use crate::health::{self, Expectations, Finding, Kind, Severity};
-use crate::model::{Collector, Snapshot};
+use crate::model::Snapshot;
+use crate::schedule::{Purpose, Settings};
 use crate::source::Environment;
 
 /// Leaves time to answer within the 5 s that we promise.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 const LONGEST_ACCOUNT: usize = 220;
 
 /// None of these waits for I2C or reads the driver's diagnostics.
-const COLLECTORS: [Collector; 5] = [
-    Collector::COUNTERS,
-    Collector::LINK,
-    Pcie::COLLECTOR,
-    Driverless::COLLECTOR,
-    Memlock::COLLECTOR,
+const COLLECTORS: [&str; 5] = [
+    counters::COLLECTOR.name,
+    link::COLLECTOR.name,
+    pcie::COLLECTOR.name,
+    driverless::COLLECTOR.name,
+    memlock::COLLECTOR.name,
 ];
 
 /// What a site makes of the findings.
@@ -59,8 +59,8 @@ pub async fn run(environment: Environment, mut settings: Settings, policy: &Poli
     }
     let expectations = Expectations::new(policy.expect_ports, settings.source);
     let has_daemon = environment.notes.has_daemon();
-    settings.collectors.retain(|&collector| policy.needs(collector));
-    let snapshot = one_shot(environment, settings, policy.purpose()).snapshot(PATIENCE).await;
+    settings.collectors.retain(|collector| policy.needs(collector.name));
+    let snapshot = one_shot(environment, settings, policy.purpose()).snapshot(TIMEOUT).await;
     let can_see = |kind| health::can_see(kind, &snapshot, has_daemon);
     let findings = policy.apply(health::findings(&snapshot, expectations), can_see);
 
@@ -77,11 +77,11 @@ pub async fn run(environment: Environment, mut settings: Settings, policy: &Poli
 }
 
 fn summary(snapshot: &Snapshot) -> String {
-    let readings = || snapshot.ports().map(|(_, port)| &port.reading);
-    let active = || readings().filter(|reading| reading.link.is_active());
-    let quality = active().filter_map(|reading| reading.counters.link_quality).min();
+    let ports = || snapshot.omni_path_ports().map(|(_, port)| port);
+    let active = || ports().filter(|port| port.link().is_active());
+    let quality = active().filter_map(|port| port.link_quality()).min();
     let quality = quality.map_or_default(|quality| format!(", link quality {quality}"));
-    match readings().count() {
+    match ports().count() {
         0 => "no adapter".to_owned(),
         ports => format!("{} of {ports} ports Active{quality}", active().count()),
     }
@@ -89,11 +89,11 @@ fn summary(snapshot: &Snapshot) -> String {
 
 impl Policy {
     /// What is costly to read is read only for a site that fails on it.
-    fn needs(&self, collector: Collector) -> bool {
+    fn needs(&self, collector: &str) -> bool {
         let is_behind = |kind: &Kind| match kind {
-            Kind::AdapterHot => collector == Temperature::COLLECTOR,
-            Kind::CableHot | Kind::OpticalPowerLow => collector == Collector::CABLE,
-            Kind::NodeDescription => collector == Identity::COLLECTOR,
+            Kind::AdapterHot => collector == temperature::COLLECTOR.name,
+            Kind::CableHot | Kind::OpticalPowerLow => collector == cable::COLLECTOR.name,
+            Kind::NodeDescription => collector == device::COLLECTOR.name,
             _ => false,
         };
         COLLECTORS.contains(&collector) || self.fail_on.iter().any(is_behind)

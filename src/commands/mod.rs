@@ -7,24 +7,24 @@ pub mod status;
 
 use std::time::Duration;
 
-use crate::collect::{Node, Purpose, Settings};
-use crate::model::Collector;
+use crate::collectors::process;
+use crate::schedule::{Node, Purpose, Settings};
 use crate::source::Environment;
 
 /// How long a snapshot may take.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A node whose first snapshot waits for the values that a daemon reads in the background.
 fn one_shot(environment: Environment, mut settings: Settings, purpose: Purpose) -> Node {
-    settings.collectors.retain(|&collector| collector != Collector::PROCESS);
+    settings.collectors.retain(|collector| collector.name != process::COLLECTOR.name);
     // With a daemon's short intervals, a value could expire while we wait for another.
     let Settings { refresh_interval, names_interval, .. } = Settings::default();
     let settings = Settings {
         purpose,
         poll_interval: None,
-        settle_time: PATIENCE,
+        settle_time: TIMEOUT,
         refresh_interval,
-        cable_interval: settings.cable_interval.max(PATIENCE),
+        cable_interval: settings.cable_interval.max(TIMEOUT),
         names_interval,
         ..settings
     };

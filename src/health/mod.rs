@@ -116,7 +116,7 @@ impl Expectations {
 /// The worst come first.
 pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
     let mut findings = node::findings(snapshot, expectations);
-    for (adapter, port) in snapshot.ports() {
+    for (adapter, port) in snapshot.omni_path_ports() {
         let subject = port_name(adapter, port);
         findings.extend(port::findings(port, expectations).map(|finding| finding.about(&subject)));
     }

@@ -1,38 +1,44 @@
 //! Findings about the node and its adapters.
 
 use super::{Expectations, Finding, Kind, port, port_name};
-use crate::facts::{Driverless, Fact, Identity, Memlock, Pcie, Temperature, is_unnamed};
-use crate::model::{Adapter, Collector, Limit, OfflineReason, Port, Snapshot, Source};
+use crate::collectors::cable;
+use crate::collectors::device::{self, Identity, is_unnamed};
+use crate::collectors::driverless::{self, Driverless};
+use crate::collectors::memlock::{self, Limit, Memlock};
+use crate::collectors::pcie::{self, Pcie};
+use crate::collectors::temperature::{self, Temperature};
+use crate::model::{Adapter, OfflineReason, Port, Snapshot, Source};
 
 pub fn findings(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding> {
-    let driverless = snapshot.facts.get().into_iter().flat_map(|Driverless(cards)| cards);
+    let driverless = snapshot.values.get().into_iter().flat_map(|Driverless(cards)| cards);
     let mut findings: Vec<_> = driverless.map(|address| no_driver(address)).collect();
-    if snapshot.has_failed(Driverless::COLLECTOR) {
+    if snapshot.has_failed(driverless::COLLECTOR.name) {
         findings.push(unlisted("PCI devices", "--path.sysfs"));
     }
     findings.extend(active_ports(snapshot, expectations));
-    for adapter in &snapshot.adapters {
-        let facts = &adapter.facts;
+    for adapter in snapshot.omni_path_adapters() {
+        let facts = &adapter.values;
         let found = [
             no_ports(adapter),
-            unknown_pcie(facts.get()).filter(|_| snapshot.has_failed(Pcie::COLLECTOR)),
-            unknown_description(facts.get()).filter(|_| snapshot.has_failed(Identity::COLLECTOR)),
+            unknown_pcie(facts.get()).filter(|_| snapshot.has_failed(pcie::COLLECTOR.name)),
+            unknown_description(facts.get())
+                .filter(|_| snapshot.has_failed(device::COLLECTOR.name)),
             facts.get().and_then(slow_pcie),
             facts.get().and_then(heat),
             facts.get().and_then(node_description),
         ];
         findings.extend(found.into_iter().flatten().map(|finding| finding.about(&adapter.name)));
     }
-    let may_hide_a_finding = [Temperature::COLLECTOR, Collector::CABLE];
+    let may_hide_a_finding = [temperature::COLLECTOR.name, cable::COLLECTOR.name];
     for collector in may_hide_a_finding.into_iter().filter(|&it| snapshot.has_failed(it)) {
         findings.push(Finding::unreadable(format!("the collector {collector} has failed")));
     }
     // The limit harms only jobs that use the fabric.
-    if !snapshot.adapters.is_empty() {
-        let limits = snapshot.facts.get::<Memlock>().into_iter().flat_map(|it| &it.daemons);
+    if snapshot.omni_path_adapters().next().is_some() {
+        let limits = snapshot.values.get::<Memlock>().into_iter().flat_map(|it| &it.daemons);
         findings.extend(limits.filter_map(limited_memlock));
     }
-    if snapshot.has_failed(Memlock::COLLECTOR) {
+    if snapshot.has_failed(memlock::COLLECTOR.name) {
         findings.push(unlisted("processes", "--path.procfs"));
     }
     findings
@@ -57,18 +63,18 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
         let cause = format!("adapters cannot be listed: {failure}");
         return vec![Finding::new(Kind::Unreadable, cause, failure.remedy(Source::Sysfs))];
     }
-    let ports = || snapshot.ports().map(|(_, port)| port);
-    let active = ports().filter(|port| port.reading.link.is_active()).count();
-    let unknown = ports().filter(|port| port.reading.link.state.is_none()).count()
-        + snapshot.adapters.iter().filter_map(no_ports).count();
+    let ports = || snapshot.omni_path_ports().map(|(_, port)| port);
+    let active = ports().filter(|port| port.link().is_active()).count();
+    let unknown = ports().filter(|port| port.link().state.is_none()).count()
+        + snapshot.omni_path_adapters().filter_map(no_ports).count();
     let wanted = expectations.active_ports.unwrap_or(ports().count().min(1));
-    let inactive = snapshot.ports().filter_map(|(adapter, port)| {
+    let inactive = snapshot.omni_path_ports().filter_map(|(adapter, port)| {
         Some((port, port::inactivity(port)?.about(&port_name(adapter, port))))
     });
 
     // A port that could not be read might be Active, and must not drain the node.
     if active + unknown >= wanted {
-        let once_in_use = inactive.filter(|(port, _)| port.reading.link.has_lid());
+        let once_in_use = inactive.filter(|(port, _)| port.link().has_lid());
         return once_in_use.map(|(_, finding)| finding).collect();
     }
     let (kind, shortfall) = match active {
@@ -77,10 +83,9 @@ fn active_ports(snapshot: &Snapshot, expectations: Expectations) -> Vec<Finding>
     };
     // The cabled port says most: on a card with two, it is often the second.
     let is_uncabled = |port: &Port| {
-        port.reading.info.is_some_and(|info| info.offline_reason == Some(OfflineReason::NoCable))
+        port.info().is_some_and(|info| info.offline_reason == Some(OfflineReason::NoCable))
     };
-    let telling =
-        inactive.min_by_key(|(port, _)| (!port.reading.link.has_lid(), is_uncabled(port)));
+    let telling = inactive.min_by_key(|(port, _)| (!port.link().has_lid(), is_uncabled(port)));
     vec![match telling {
         Some((_, found)) => {
             Finding::new(kind, format!("{shortfall} ({})", found.cause), found.advice)

@@ -1,6 +1,7 @@
 //! Findings about one port and its cable.
 
 use super::{Expectations, Finding, Kind};
+use crate::collectors::link::RecentLinkDowns;
 use crate::model::{
     CounterId, InitReason, OfflineReason, PhysicalState, Port, PortInfo, PortState,
 };
@@ -22,16 +23,16 @@ pub const CONSTRAINT_LIMITS: [(CounterId, u64); 2] = [
 ];
 
 pub fn findings(port: &Port, expectations: Expectations) -> impl Iterator<Item = Finding> {
-    let info = port.reading.info.filter(|info| info.state.is_up());
+    let info = port.info().filter(|info| info.state.is_up());
     let check_membership = "Check the node's vFabric membership in the Fabric Manager.";
     let found = [
         unreadable(port),
         quality(port),
         unknown_quality(port).filter(|_| !expectations.does_without_link_quality),
         flapping(port),
-        info.and_then(|info| lost_lane(port, &info)),
-        info.and_then(|info| narrow(port, &info)),
-        info.and_then(|info| slow(port, &info)),
+        info.and_then(|info| lost_lane(port, info)),
+        info.and_then(|info| narrow(port, info)),
+        info.and_then(|info| slow(port, info)),
         cable_heat(port),
         low_light(port).filter(|_| info.is_some()),
         over_limit(
@@ -48,7 +49,7 @@ pub fn findings(port: &Port, expectations: Expectations) -> impl Iterator<Item =
 
 /// Why a port is not Active. Whether that is a fault depends on the other ports.
 pub fn inactivity(port: &Port) -> Option<Finding> {
-    let (link, info) = (&port.reading.link, port.reading.info);
+    let (link, info) = (port.link(), port.info());
     let state = link.state.filter(|&state| state != PortState::ACTIVE)?;
     let (detail, advice) =
         match (info.and_then(|it| it.init_reason), info.and_then(|it| it.offline_reason)) {
@@ -82,28 +83,27 @@ pub fn inactivity(port: &Port) -> Option<Finding> {
 /// Says which cable, as far as that is known.
 fn cable_advice(port: &Port) -> String {
     let serial = port.cable().map(|cable| format!(" {}", cable.serial_number));
-    let neighbor = port.reading.info.and_then(|info| info.neighbor);
+    let neighbor = port.info().and_then(|info| info.neighbor);
     let far_end = neighbor.map(|it| format!(" (to {} {} port {})", it.kind, it.guid, it.port));
     let (serial, far_end) = (serial.unwrap_or_default(), far_end.unwrap_or_default());
     format!("Reseat cable{serial}{far_end} at both ends, and replace it if that does not help.")
 }
 
 fn unreadable(port: &Port) -> Option<Finding> {
-    let reading = &port.reading;
-    let Some(is_up) = reading.link.is_up() else {
+    let Some(is_up) = port.link().is_up() else {
         return Some(Finding::unreadable("its state cannot be read"));
     };
-    if reading.info.is_some_and(|info| info.capacity().and(info.trained_lanes).is_none()) {
+    if port.info().is_some_and(|info| info.capacity().and(info.trained_lanes).is_none()) {
         return Some(Finding::unreadable("PortInfo gives no lanes or no speed"));
     }
     // Lack of access is the site's choice, and with link quality unknown there is a finding already.
-    let failure = reading.info_failure.as_ref().filter(|failure| !failure.is_lack_of_access())?;
-    (is_up && reading.counters.link_quality.is_some())
+    let failure = port.info_failure().filter(|failure| !failure.is_lack_of_access())?;
+    (is_up && port.link_quality().is_some())
         .then(|| Finding::unreadable(format!("its lanes are unknown: {failure}")))
 }
 
 fn quality(port: &Port) -> Option<Finding> {
-    let quality = port.reading.counters.link_quality?;
+    let quality = port.link_quality()?;
     let (kind, urgency) = match quality {
         1 => (Kind::LinkQualityBad, "Fix now."),
         2 => (Kind::LinkQualityBad, "Fix soon."),
@@ -118,11 +118,10 @@ fn quality(port: &Port) -> Option<Finding> {
 }
 
 fn unknown_quality(port: &Port) -> Option<Finding> {
-    let reading = &port.reading;
-    if reading.link.is_up() != Some(true) || reading.counters.link_quality.is_some() {
+    if port.link().is_up() != Some(true) || port.link_quality().is_some() {
         return None;
     }
-    let (cause, advice) = match reading.unavailable.first() {
+    let (cause, advice) = match port.unavailable_sources().first() {
         Some((source, failure)) => {
             (format!(": {failure}"), format!("To read it, {}.", failure.remedy(*source)))
         }
@@ -132,7 +131,7 @@ fn unknown_quality(port: &Port) -> Option<Finding> {
 }
 
 fn flapping(port: &Port) -> Option<Finding> {
-    let times = port.recent_link_downs;
+    let times = port.values.get::<RecentLinkDowns>()?.0;
     let cause = format!("the link went down {times} times in the last hour");
     (times >= FLAPPING).then(|| Finding::new(Kind::Flapping, cause, cable_advice(port)))
 }
@@ -161,7 +160,7 @@ fn slow(port: &Port, info: &PortInfo) -> Option<Finding> {
 }
 
 fn cable_heat(port: &Port) -> Option<Finding> {
-    let monitor = &port.monitors.temperature;
+    let monitor = port.monitors().temperature;
     let (current, limit) = (monitor.value?, monitor.thresholds?.high_warning);
     let cause = format!("the cable is at {current:.1} °C, and its limit is {limit:.1} °C");
     (current >= limit)
@@ -170,7 +169,7 @@ fn cable_heat(port: &Port) -> Option<Finding> {
 
 fn low_light(port: &Port) -> Option<Finding> {
     let directions =
-        [("receives", &port.monitors.receive_power), ("sends", &port.monitors.transmit_power)];
+        [("receives", port.monitors().receive_power), ("sends", port.monitors().transmit_power)];
     directions.into_iter().find_map(|(verb, monitor)| {
         let limit = monitor.thresholds?.low_warning;
         let (lane, power) = (1..).zip(monitor.value?).find(|&(_, power)| power < limit)?;
@@ -190,7 +189,7 @@ fn over_limit(
     advice: &str,
 ) -> Option<Finding> {
     let exceeded = |&(id, limit): &(CounterId, u64)| {
-        let count = port.reading.counters.port[id].filter(|&count| count > limit)?;
+        let count = port.count(id).filter(|&count| count > limit)?;
         Some(format!("{} {count}", id.vendor_name))
     };
     let counts: Vec<_> = limits.iter().filter_map(exceeded).collect();
@@ -199,7 +198,7 @@ fn over_limit(
 }
 
 fn saturated(port: &Port) -> Option<Finding> {
-    let id = CounterId::all().find(|&id| port.reading.counters.saturated[id])?;
+    let id = CounterId::all().find(|&id| port.counters().is_some_and(|it| it.saturated[id]))?;
     let advice = "It hides further errors until it is cleared, as by the performance manager.";
     Some(Finding::new(
         Kind::CounterSaturated,

@@ -1,10 +1,25 @@
 //! Turns a [`Snapshot`](crate::model::Snapshot) into Prometheus's text format.
-//!
-//! The [`catalogue`] declares each metric once: name, help, labels and where its value comes from.
 
-pub mod catalogue;
 mod encode;
+mod exporter;
 mod reference;
 
-pub use encode::{CONTENT_TYPE, Encoder, encode};
+use std::sync::LazyLock;
+
+pub use encode::{CONTENT_TYPE, encode};
 pub use reference::reference;
+
+use crate::collectors;
+use crate::schema::{MetricFamily, Section};
+
+/// Every metric that we serve, with the collector that it goes with.
+static SECTIONS: LazyLock<Vec<(Option<&str>, Section)>> = LazyLock::new(|| {
+    let of_collectors = collectors::ALL
+        .iter()
+        .flat_map(|it| (it.sections)().into_iter().map(|section| (Some(it.name), section)));
+    of_collectors.chain([(None, exporter::section())]).collect()
+});
+
+pub fn families() -> impl Iterator<Item = &'static MetricFamily> {
+    SECTIONS.iter().flat_map(|(_, section)| &section.families)
+}

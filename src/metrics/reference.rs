@@ -1,12 +1,12 @@
-//! Writes `docs/metrics.md` from the catalogue.
+//! Writes `docs/metrics.md` from the declarations.
 
-use super::catalogue::SECTIONS;
-use crate::schema::{Family, Section};
+use super::SECTIONS;
+use crate::schema::{MetricFamily, Section};
 
 const INTRODUCTION: &str = "\
 # Metrics
 
-<!-- Generated from src/metrics/catalogue and src/facts by `UPDATE=1 cargo test`. -->
+<!-- Generated from src/collectors by `UPDATE=1 cargo test`. -->
 
 A value that could not be read has no sample, and a label that could not be read is empty.
 Names that end in `_total` are counters; the rest are gauges, and those in `_info` are always 1.
@@ -17,8 +17,8 @@ pub fn reference() -> String {
     SECTIONS.iter().map(section).fold(INTRODUCTION.to_owned(), |page, section| page + &section)
 }
 
-fn section(section: &Section) -> String {
-    let Section { title, collector, about, families } = section;
+fn section((collector, section): &(Option<&str>, Section)) -> String {
+    let Section { title, about, families } = section;
     let collector = collector.map_or_default(|collector| format!("Collector `{collector}`. "));
     let rows: String = families.iter().map(row).collect();
     format!(
@@ -26,6 +26,6 @@ fn section(section: &Section) -> String {
     )
 }
 
-fn row(Family { name, labels, help, .. }: &Family) -> String {
+fn row(MetricFamily { name, labels, help, .. }: &MetricFamily) -> String {
     format!("| `{name}` | {} | {help} |\n", labels.join(", "))
 }

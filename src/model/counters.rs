@@ -4,11 +4,11 @@ use std::ops::{Deref, Index, IndexMut};
 
 use strum::{Display, IntoStaticStr};
 
+use super::Family;
 use super::counter_table::{COUNTERS, Counter, Unit};
 
-pub const BYTES_PER_FLIT: u64 = 8;
-/// What InfiniBand counts data in.
-pub const BYTES_PER_WORD: u64 = 4;
+/// The link quality indicator runs from 0 to 5.
+pub const QUALITY_LEVELS: usize = 6;
 
 /// A row of [`COUNTERS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,10 +32,10 @@ impl CounterId {
         (0..COUNTERS.len()).map(Self)
     }
 
-    /// Converts a count to the metric's unit.
-    pub fn in_base_unit(self, count: u64) -> u128 {
-        let factor = if self.unit == Unit::Flits { BYTES_PER_FLIT } else { 1 };
-        u128::from(count) * u128::from(factor)
+    /// Converts a count to the metric's unit, if the family's own is known.
+    pub fn in_base_unit(self, count: u64, family: &Family) -> Option<u128> {
+        let factor = if self.unit == Unit::Flits { family.bytes_per_count? } else { 1 };
+        Some(u128::from(count) * u128::from(factor))
     }
 
     /// The largest value that PortStatus can hold, at which the counter stops.
@@ -146,17 +146,4 @@ pub fn known_count(count: u64) -> Option<u64> {
 /// How much a counter grew. A lower value is a clear, after which it counted from zero.
 pub fn growth(before: u64, now: u64) -> u64 {
     now.checked_sub(before).unwrap_or(now)
-}
-
-/// Seconds with data queued but not sent.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Waits {
-    pub port: Option<f64>,
-    pub vls: Vec<(u8, f64)>,
-}
-
-impl Waits {
-    pub fn of_vl(&self, vl: u8) -> Option<f64> {
-        self.vls.iter().find(|(number, _)| *number == vl).map(|(_, seconds)| *seconds)
-    }
 }

@@ -1,28 +1,8 @@
 //! What the master Fabric Manager says, when asked through one port.
 
-use strum::{Display, IntoStaticStr};
+use strum::Display;
 
-use super::{Failure, Guid, Lid, VirtualLane};
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Fabric {
-    /// Those that this port is a member of, or on a management node all.
-    pub vfabrics: Vec<VFabric>,
-    pub neighbor_name: Option<String>,
-    /// Whether a Fabric Manager runs on this very port.
-    pub runs_manager: Option<bool>,
-    /// Known only where one does.
-    pub managers: Vec<Manager>,
-    pub inquiries: Vec<Inquiry>,
-}
-
-impl Fabric {
-    pub fn vfabrics_on<'a>(&'a self, vl: &'a VirtualLane) -> impl Iterator<Item = &'a VFabric> {
-        let levels = vl.setup.service_levels.as_deref().unwrap_or_default();
-        let uses_vl = |it: &&VFabric| it.service_levels.iter().any(|level| levels.contains(level));
-        self.vfabrics.iter().filter(uses_vl)
-    }
-}
+use super::{Guid, Lid};
 
 /// A virtual fabric: a partition and a class of traffic, with a name.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,21 +29,4 @@ pub enum ManagerState {
     Discovering = 1,
     Standby = 2,
     Master = 3,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub enum Topic {
-    VFabrics,
-    Neighbor,
-    Managers,
-}
-
-/// How the queries on one topic have gone.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Inquiry {
-    pub topic: Topic,
-    pub sent: u64,
-    /// `None` before the first, and while the port may not ask.
-    pub latest: Option<Result<(), Failure>>,
 }

@@ -52,6 +52,10 @@ impl Failure {
         matches!(self.reason, Reason::Missing | Reason::PermissionDenied | Reason::Protected)
     }
 
+    pub fn explained(&self, source: Source) -> String {
+        format!("because {source} failed: {self}. To fix this, {}", self.remedy(source))
+    }
+
     /// What an administrator can do when `source` fails in this way.
     pub fn remedy(&self, source: Source) -> &'static str {
         match (source, self.reason) {

@@ -5,7 +5,7 @@ use std::fmt;
 use strum::{Display, IntoStaticStr};
 
 /// A GUID or a subnet prefix, shown as the vendor's tools show it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Guid(pub u64);
 
 impl Guid {

@@ -1,7 +1,5 @@
 //! Virtual lanes.
 
-use super::Counts;
-
 pub const MANAGEMENT_VL: u8 = 15;
 
 /// Virtual lanes, as the mask that PortStatus takes: bit n is VL n.
@@ -23,6 +21,10 @@ impl VlSet {
         self.0 |= 1_u32.unbounded_shl(vl.into());
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn iter(self) -> impl Iterator<Item = u8> {
         (0..32).filter(move |&vl| self.contains(vl))
     }
@@ -34,22 +36,6 @@ impl FromIterator<u8> for VlSet {
         vls.into_iter().for_each(|vl| set.insert(vl));
         set
     }
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct VirtualLane {
-    pub number: u8,
-    pub counts: Counts,
-    pub seconds_waited: Option<f64>,
-    pub setup: VlSetup,
-    pub buffer: Option<VlBuffer>,
-}
-
-/// How the subnet manager has set up a virtual lane.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct VlSetup {
-    pub service_levels: Option<Vec<u8>>,
-    pub mtu_bytes: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,7 +1,13 @@
 //! A simulated adapter.
 
 use super::SimulatedPort;
-use crate::model::Generation;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Generation {
+    Opa100,
+    Cn5000,
+    InfiniBand,
+}
 
 #[derive(Debug, Clone)]
 pub struct SimulatedAdapter {

@@ -16,6 +16,8 @@ pub struct SimulatedCable {
     pub receive_microwatts: [u16; CABLE_LANES],
     /// Fills the bytes that the standard leaves to the vendor.
     pub vendor_bytes: u8,
+    /// It does not answer on I2C, so there is only the driver's copy of its memory.
+    pub is_mute: bool,
 }
 
 impl SimulatedCable {
@@ -28,6 +30,7 @@ impl SimulatedCable {
             celsius: 38.5,
             receive_microwatts: [790, 805, 770, 820],
             vendor_bytes: 0,
+            is_mute: false,
         }
     }
 

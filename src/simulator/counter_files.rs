@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::listing::{Listing, files};
-use super::{SimulatedAdapter, SimulatedPort};
+use super::{Generation, SimulatedAdapter, SimulatedPort};
+use crate::collectors::diagnostics::DIAGNOSTICS;
 use crate::model::counter_table::Unit;
-use crate::model::diagnostic_table::DIAGNOSTICS;
-use crate::model::{CounterId, Generation, PerCounter, PhysicalState};
+use crate::model::{CounterId, PerCounter, PhysicalState};
 
 /// All 21 files, as a reader of those that the driver never fills must find them.
 pub fn standard_counters(port: &SimulatedPort) -> Listing {

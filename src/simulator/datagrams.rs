@@ -3,7 +3,9 @@
 use std::io;
 
 use super::{MadFault, SimulatedPort, put};
-use crate::decode::mad::{Class, Query, Request, STATUS_UNSUPPORTED};
+use crate::decode::mad::{
+    CableBlock, Class, Query, Request, STATUS_INVALID_FIELD, STATUS_UNSUPPORTED,
+};
 use crate::decode::{port_info, port_status};
 use crate::model::{CounterId, MANAGEMENT_VL, PortState, VlSet};
 
@@ -22,6 +24,9 @@ pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
         (_, Query::PortInfo) => Ok(info(port)),
         (_, Query::BufferControl) => Ok(buffers(port)),
         (_, Query::Cable(block)) => match &port.cable {
+            Some(cable) if cable.is_mute && block == CableBlock::Monitors => {
+                Err(STATUS_INVALID_FIELD)
+            }
             Some(cable) => Ok(cable.memory()[block as usize..][..block.bytes()].to_vec()),
             None => Err(STATUS_UNSUPPORTED),
         },

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::counter_files::{registers, standard_counters};
 use super::listing::{Item, Listing, directories, files};
 use super::process::slurmd;
-use super::{SimulatedAdapter, SimulatedNode, SimulatedPort};
-use crate::model::{Generation, Guid, MANAGEMENT_VL};
+use super::{Generation, SimulatedAdapter, SimulatedNode, SimulatedPort};
+use crate::model::{Guid, MANAGEMENT_VL};
 
 const HOST_BRIDGE: &str = "0000:00:00.0";
 

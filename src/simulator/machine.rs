@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Output;
-use std::sync::Arc;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 use std::{fs, io};
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::time::Instant;
 
 use super::files;
@@ -52,7 +51,7 @@ impl Simulator {
     }
 
     fn now(&self) -> MutexGuard<'_, SimulatedNode> {
-        let mut node = self.0.node.lock();
+        let mut node = self.0.node.lock().unwrap();
         let age = self.0.started.elapsed().as_secs_f64();
         node.adapters
             .iter_mut()
@@ -63,7 +62,7 @@ impl Simulator {
 
     fn wait_while_hung(&self, path: &str) {
         let is_hung = |node: &mut SimulatedNode| node.hung.iter().any(|part| path.contains(part));
-        self.0.changed.wait_while(&mut self.0.node.lock(), is_hung);
+        drop(self.0.changed.wait_while(self.0.node.lock().unwrap(), is_hung));
     }
 
     fn items(&self, path: &Path) -> io::Result<BTreeMap<String, Item>> {
@@ -119,6 +118,10 @@ impl Machine for Simulator {
         Ok(report::run(&node, arguments))
     }
 
+    fn time(&self) -> Duration {
+        self.now().clock + self.uptime()
+    }
+
     fn uptime(&self) -> Duration {
         self.0.started.elapsed()
     }
@@ -134,7 +137,7 @@ struct SimulatedFolder {
 impl SimulatedFolder {
     fn content(&self, name: &str) -> io::Result<Vec<u8>> {
         let path = self.path.join(name);
-        let node = self.simulator.0.node.lock();
+        let node = self.simulator.0.node.lock().unwrap();
         if let Some((_, broken)) = node.broken_files.iter().find(|(end, _)| path.ends_with(end)) {
             return broken.clone().map_err(io::Error::from_raw_os_error);
         }
@@ -150,7 +153,7 @@ impl SimulatedFolder {
 impl Folder for SimulatedFolder {
     fn list(&mut self) -> io::Result<Vec<Entry>> {
         let items = self.simulator.items(&self.path)?;
-        let node = self.simulator.0.node.lock();
+        let node = self.simulator.0.node.lock().unwrap();
         let loads = |name: &str| {
             node.adapters.iter().find(|it| it.name == name).map_or(0, |it| it.driver_loads)
         };

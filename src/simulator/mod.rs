@@ -16,7 +16,7 @@ mod port;
 mod process;
 mod report;
 
-pub use adapter::SimulatedAdapter;
+pub use adapter::{Generation, SimulatedAdapter};
 pub use cable::SimulatedCable;
 pub use fabric::SimulatedFabric;
 pub use machine::Simulator;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{SimulatedAdapter, SimulatedPort};
-use crate::model::Limit;
+use crate::collectors::memlock::Limit;
 
 #[derive(Debug, Clone, Default)]
 pub struct SimulatedNode {
@@ -14,6 +14,8 @@ pub struct SimulatedNode {
     pub slurmd_memlock: Option<Limit>,
     /// The IDs of the Slurm jobs, each with a v2 cgroup.
     pub jobs: BTreeSet<u32>,
+    /// The wall clock when the simulation began. Changing it steps the clock.
+    pub clock: std::time::Duration,
     pub denies_umad: bool,
     pub has_opapmaquery: bool,
     /// Files, by the end of their path, that give these bytes or this errno instead of their own.

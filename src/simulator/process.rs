@@ -1,7 +1,7 @@
 //! A simulated daemon's directory in `/proc`.
 
 use super::listing::{Listing, files};
-use crate::model::Limit;
+use crate::collectors::memlock::Limit;
 
 pub fn slurmd(memlock: Limit) -> Listing {
     let resources = [

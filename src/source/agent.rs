@@ -7,11 +7,13 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::protection::{self, Standing};
+use tracing::debug;
+
+use super::protection::{self, Protection};
 use super::{DevicePort, Directory};
 use crate::decode::mad::{Class, Destination, PERMISSIVE_LID, Query, Request, Route};
 use crate::decode::{port_info, sysfs};
-use crate::model::{Failure, Generation, PortInfo, PortState, Reason};
+use crate::model::{Failure, PortInfo, PortState, Reason};
 use crate::system::QUERY_TIMEOUT;
 
 const FULL_MANAGEMENT_KEY: u16 = 0xffff;
@@ -55,9 +57,9 @@ impl Agent {
 
     /// Gives the data of the reply.
     pub fn ask(&mut self, query: Query) -> Result<Vec<u8>, Failure> {
-        let standing = match query.class() {
-            Class::Subnet => protection::standing(&self.port)?,
-            _ => Standing::Open,
+        let protected = match query.class() {
+            Class::Subnet => protection::state(&self.port)?,
+            _ => Protection::Open,
         };
         let node = self.find_umad()?;
         let route =
@@ -67,13 +69,15 @@ impl Agent {
 
         let sent = Instant::now();
         let reply = self.port.environment.machine.exchange(&node, &request);
-        if reply.is_ok() && standing != Standing::Open {
+        let error = reply.as_ref().err().map(tracing::field::display);
+        debug!(took = ?sent.elapsed(), error, "{}: {query:?}", self.port);
+        if reply.is_ok() && protected != Protection::Open {
             protection::note_answer(&self.port);
         }
         let is_invalid = reply.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidInput);
         if is_invalid && self.may_lack_m_key(&request, sent) {
             if query == Query::PortInfo {
-                return Err(protection::note_refusal(&self.port, standing));
+                return Err(protection::note_refusal(&self.port, protected));
             }
             // Protection covers every subnet query, so one that fails alone must not stop the rest.
             self.ask(Query::PortInfo)?;
@@ -85,7 +89,7 @@ impl Agent {
     /// Rules out the other causes of EINVAL.
     fn may_lack_m_key(&mut self, request: &Request, sent: Instant) -> bool {
         let firmware_was_silent =
-            self.port.device.generation == Generation::Cn5000 && sent.elapsed() > QUERY_TIMEOUT / 2;
+            self.port.family().firmware_answers && sent.elapsed() > QUERY_TIMEOUT / 2;
         request.query.class() == Class::Subnet
             && !firmware_was_silent
             && self.route(request.query) == Ok(request.route)
@@ -136,7 +140,7 @@ impl Agent {
         }
     }
 
-    pub(super) fn holds_full_key(&mut self) -> bool {
+    pub fn holds_full_key(&mut self) -> bool {
         self.key_index([FULL_MANAGEMENT_KEY; 2]).is_ok()
     }
 
@@ -165,7 +169,7 @@ impl Agent {
         let lid = self.files.read_short("lid", sysfs::hexadecimal)?;
         let needs_own_lid = lid > HIGHEST_SHORT_LID
             || self.files.read("lid_mask_count", sysfs::decimal::<u8>)? > 0
-            || self.port.device.generation == Generation::Cn5000
+            || self.port.family().firmware_answers
                 && self.files.read("state", sysfs::port_state)? == PortState::ACTIVE;
         if needs_own_lid { self.destination(lid) } else { Ok(Destination::Lid(PERMISSIVE_LID)) }
     }

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Directory, Environment};
-use crate::model::{Generation, Guid};
+use crate::model::{Family, Guid};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Device {
+    pub environment: Arc<Environment>,
     pub name: String,
     /// Its directory in `class/infiniband`.
     pub path: PathBuf,
     /// Changes when the driver is reloaded, which also clears every counter.
     pub inode: u64,
-    pub generation: Generation,
+    pub family: &'static Family,
     pub driver: Option<String>,
     pub guid: Option<Guid>,
     pub ports: Vec<u8>,
@@ -28,20 +29,19 @@ pub struct DevicePort {
 }
 
 impl Device {
-    pub fn is_infiniband(&self) -> bool {
-        self.generation == Generation::InfiniBand
+    /// Whether two looks have found the same adapter, under the same load of its driver.
+    pub fn is(&self, other: &Self) -> bool {
+        (&self.name, self.inode, self.family, self.guid, &self.ports)
+            == (&other.name, other.inode, other.family, other.guid, &other.ports)
     }
 
-    pub fn pci_address(&self, environment: &Environment) -> Option<String> {
-        environment.link_name(&self.path.join("device"))
+    pub fn pci_address(&self) -> Option<String> {
+        self.environment.link_name(&self.path.join("device"))
     }
 
-    pub fn ports(
-        self: &Arc<Self>,
-        environment: &Arc<Environment>,
-    ) -> impl Iterator<Item = DevicePort> {
+    pub fn ports(self: &Arc<Self>) -> impl Iterator<Item = DevicePort> {
         self.ports.iter().map(|&number| DevicePort {
-            environment: Arc::clone(environment),
+            environment: Arc::clone(&self.environment),
             device: Arc::clone(self),
             number,
         })
@@ -50,9 +50,13 @@ impl Device {
 
 impl DevicePort {
     /// A directory below the port's own, or that itself for `""`.
-    pub(super) fn directory(&self, name: &str) -> Directory {
+    pub fn directory(&self, name: &str) -> Directory {
         let path = self.device.path.join(format!("ports/{}/{name}", self.number));
         self.environment.directory(path)
+    }
+
+    pub fn family(&self) -> &'static Family {
+        self.device.family
     }
 
     pub fn read_note(&self, topic: &str) -> Option<String> {

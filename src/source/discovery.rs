@@ -1,12 +1,13 @@
-//! Finds the Omni-Path adapters among the RDMA devices, and if asked the InfiniBand ones.
+//! Finds the adapters of the families that we know among the RDMA devices.
 //!
 //! All that this reads is in the kernel's memory. It never calls into a driver, so it cannot hang.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Device, Directory, Environment};
 use crate::decode::{printable, sysfs};
-use crate::model::Generation;
+use crate::model::{Failure, Family};
 use crate::system::Entry;
 
 pub const DRIVERS: [&str; 2] = ["hfi1", "hfi2"];
@@ -34,53 +35,61 @@ pub fn rdma_devices(environment: &Environment) -> Directory {
 }
 
 pub fn adapters(
-    environment: &Environment,
+    environment: &Arc<Environment>,
     entries: &[Entry],
-    with_infiniband: bool,
-) -> Vec<Device> {
-    entries.iter().filter_map(|entry| probe(environment, entry, with_infiniband)).collect()
+    is_wanted: impl Fn(&Family) -> bool,
+) -> Vec<Arc<Device>> {
+    entries.iter().filter_map(|entry| probe(environment, entry, &is_wanted).map(Arc::new)).collect()
+}
+
+pub fn omni_path_adapters(environment: &Arc<Environment>) -> Result<Vec<Arc<Device>>, Failure> {
+    Ok(adapters(environment, &rdma_devices(environment).list()?, |family| family.is_omni_path))
 }
 
 fn class(environment: &Environment) -> PathBuf {
     environment.sysfs.join("class/infiniband")
 }
 
-fn probe(environment: &Environment, entry: &Entry, with_infiniband: bool) -> Option<Device> {
+fn probe(
+    environment: &Arc<Environment>,
+    entry: &Entry,
+    is_wanted: impl Fn(&Family) -> bool,
+) -> Option<Device> {
     let name = printable(&entry.name.to_string_lossy());
     let path = class(environment).join(&entry.name);
     let driver = environment.link_name(&path.join("device/driver"));
     let pci_id = PciId::read(environment, &path.join("device"));
-    let generation = generation(&name, driver.as_deref(), pci_id)
-        .filter(|&generation| with_infiniband || generation != Generation::InfiniBand)?;
+    let family = family(&name, driver.as_deref(), pci_id).filter(|family| is_wanted(family))?;
     let guid = environment.read(&path, "node_guid", sysfs::guid);
     let entries = environment.list(&path.join("ports")).unwrap_or_default();
     let mut ports: Vec<u8> =
         entries.iter().filter_map(|port| port.name.to_str()?.parse().ok()).collect();
     ports.sort_unstable();
     ports.dedup();
-    if generation == Generation::InfiniBand {
+    if !family.is_omni_path {
         ports.retain(|port| runs_infiniband(environment, &path.join(format!("ports/{port}"))));
         ports.first()?;
     }
-    Some(Device { name, path, inode: entry.inode, generation, driver, guid, ports })
+    let environment = Arc::clone(environment);
+    Some(Device { environment, name, path, inode: entry.inode, family, driver, guid, ports })
 }
 
-fn generation(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<Generation> {
+fn family(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<&'static Family> {
     match (driver, pci_id) {
         // udev renames adapters, so a name counts only in a tree that offers nothing better.
         (None, None) => match name.split_once('_')?.0 {
-            "hfi1" => Some(Generation::Opa100),
-            "mlx4" | "mlx5" => Some(Generation::InfiniBand),
+            "hfi1" => Some(Family::OPA100),
+            "mlx4" | "mlx5" => Some(Family::INFINIBAND),
             _ => None,
         },
-        (Some("mlx4_core" | "mlx5_core"), _) => Some(Generation::InfiniBand),
+        (Some("mlx4_core" | "mlx5_core"), _) => Some(Family::INFINIBAND),
         _ if !driver.is_some_and(|driver| DRIVERS.contains(&driver))
             && !pci_id.is_some_and(PciId::is_omni_path) =>
         {
             None
         }
-        (_, Some(PciId(CORNELIS, _))) => Some(Generation::Cn5000),
-        _ => Some(Generation::Opa100),
+        (_, Some(PciId(CORNELIS, _))) => Some(Family::CN5000),
+        _ => Some(Family::OPA100),
     }
 }
 

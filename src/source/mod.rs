@@ -1,34 +1,21 @@
-//! Reads values from a [`Machine`]. Any read here may block, and none knows of Prometheus.
+//! What several collectors share to read a [`Machine`]. Any read here may block.
 
-pub mod administrator;
 pub mod agent;
-pub mod cable;
-pub mod device;
-pub mod diagnostics;
+mod device;
 mod directory;
 pub mod discovery;
-pub mod infiniband;
-pub mod link;
-mod link_block;
-pub mod mad;
-pub mod opapmaquery;
-mod protection;
-mod registers;
-pub mod sysfs;
-pub mod usage;
-pub mod vl;
-pub mod wait;
+pub mod link_block;
+pub mod protection;
+pub mod registers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 pub use device::{Device, DevicePort};
 pub use directory::Directory;
 use directory::{LARGEST_FILE, text};
-pub use registers::CACHE_LIFETIME;
 
-use crate::model::{CounterId, Counters, Failure, Faults, VlSet};
+use crate::model::Failure;
 use crate::system::{Entry, Machine, Notes};
 
 /// A machine, and where things are on it.
@@ -48,7 +35,7 @@ impl Environment {
         Self { machine, sysfs, procfs, dev, notes: Notes::default() }
     }
 
-    fn directory(&self, path: PathBuf) -> Directory {
+    pub fn directory(&self, path: PathBuf) -> Directory {
         Directory::new(self.machine.folder(&path), path)
     }
 
@@ -80,32 +67,4 @@ impl Environment {
         let target = self.machine.read_link(path).ok()?;
         Some(crate::decode::printable(&target.file_name()?.to_string_lossy()))
     }
-}
-
-/// How much of the counters is wanted. A source for which all costs no more may give all.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Depth {
-    /// Link quality alone.
-    Quality,
-    /// Link-downs and the errors that link-up wipes.
-    Poll,
-    /// With the VLs that are known to be wanted. Any other is due only once it has counted.
-    Scrape(VlSet),
-}
-
-impl Depth {
-    fn counters(self) -> impl Iterator<Item = CounterId> {
-        let is_polled = |id: CounterId| id.wiped_at_link_up || id == CounterId::LINK_DOWNED;
-        CounterId::all().filter(move |&id| matches!(self, Self::Scrape(_)) || is_polled(id))
-    }
-}
-
-/// One of the three ways to a port's counters.
-pub trait CounterSource: Send {
-    fn read(
-        &mut self,
-        depth: Depth,
-        timeout: Duration,
-        faults: &mut Faults,
-    ) -> Result<Counters, Failure>;
 }

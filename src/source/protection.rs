@@ -17,29 +17,29 @@ const HOUR: u64 = 60 * MINUTE;
 const PAUSES: [Range<u64>; 3] = [60..80, 50 * MINUTE..70 * MINUTE, 22 * HOUR..26 * HOUR];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum Protection {
     Open,
     /// It has refused this many times in a row, and may be asked again.
     Due(usize),
 }
 
 /// Fails while it is too early to ask.
-pub fn standing(port: &DevicePort) -> Result<Standing, Failure> {
-    let Some(note) = port.read_note(NOTE) else { return Ok(Standing::Open) };
+pub fn state(port: &DevicePort) -> Result<Protection, Failure> {
+    let Some(note) = port.read_note(NOTE) else { return Ok(Protection::Open) };
     let (refusals, retry_at) = parse(&note).unwrap_or_default();
     // A longer wait than we ever set is left over from another boot.
     let wait = retry_at.saturating_sub(uptime(port));
     if (1..=PAUSES[2].end).contains(&wait) {
         Err(refused(port))
     } else {
-        Ok(Standing::Due(refusals))
+        Ok(Protection::Due(refusals))
     }
 }
 
-pub fn note_refusal(port: &DevicePort, standing: Standing) -> Failure {
-    let earlier = match standing {
-        Standing::Open => 0,
-        Standing::Due(refusals) => refusals.min(PAUSES.len() - 1),
+pub fn note_refusal(port: &DevicePort, state: Protection) -> Failure {
+    let earlier = match state {
+        Protection::Open => 0,
+        Protection::Due(refusals) => refusals.min(PAUSES.len() - 1),
     };
     let Range { start, end } = PAUSES[earlier];
     let retry_at = uptime(port) + 1 + start + RandomState::new().hash_one(()) % (end - start);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{DevicePort, Directory};
 use crate::decode::sysfs;
-use crate::model::{Failure, Generation, PhysicalState, Reason};
+use crate::model::{Failure, PhysicalState, Reason};
 
 /// The kernel serves `hw_counters` from a copy for 10 ms, rounded up to its tick.
 pub const CACHE_LIFETIME: Duration = Duration::from_millis(25);
@@ -27,7 +27,7 @@ impl Registers {
             link: port.directory(""),
             of_port: port.directory("hw_counters"),
             of_device: port.environment.directory(device.path.join("hw_counters")),
-            device_has_link_counters: device.generation == Generation::Opa100
+            device_has_link_counters: device.family.device_has_link_counters
                 && device.ports.len() == 1,
             may_touch_device: false,
             has_had_device: false,

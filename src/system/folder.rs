@@ -10,11 +10,10 @@ use std::time::{Duration, Instant};
 
 use rustix::fs::{Dir, Mode, OFlags, fstat, open, openat};
 use rustix::io::{Errno, pread};
-use smol_str::SmolStr;
 
 use super::{Entry, Folder};
 
-const LONGEST_BELIEF_IN_ABSENCE: Duration = Duration::from_mins(5);
+const LONGEST_RECHECK_INTERVAL: Duration = Duration::from_mins(5);
 
 pub struct OpenFiles {
     path: PathBuf,
@@ -28,10 +27,9 @@ struct Opened {
     /// The directory's time of change, or `None` once a file has turned out dead.
     version: Option<i128>,
     since: Instant,
-    believes_absence_until: Instant,
+    recheck_at: Instant,
     /// In the order of first use. `None` for a file that does not exist.
-    /// The names are inline, as each on the heap would be a cache miss.
-    files: Vec<(SmolStr, Option<OwnedFd>)>,
+    files: Vec<(Box<str>, Option<OwnedFd>)>,
     /// Each round reads the same files in the same order, so a search begins at the last one.
     cursor: usize,
 }
@@ -59,7 +57,7 @@ impl Folder for OpenFiles {
 
     fn visit(&mut self) -> io::Result<()> {
         match self.opened.take().filter(Opened::is_unchanged) {
-            Some(opened) => self.opened.insert(opened).doubt_absence(),
+            Some(opened) => self.opened.insert(opened).recheck_missing(),
             None => self.opened = Some(Opened::new(&self.path)?),
         }
         Ok(())
@@ -85,14 +83,7 @@ impl Opened {
         let directory =
             open(path, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
         let (version, since) = (Some(version(&directory)?), Instant::now());
-        Ok(Self {
-            directory,
-            version,
-            since,
-            believes_absence_until: since,
-            files: Vec::new(),
-            cursor: 0,
-        })
+        Ok(Self { directory, version, since, recheck_at: since, files: Vec::new(), cursor: 0 })
     }
 
     /// In a copy of sysfs, a file that was replaced or removed would go on giving its old value.
@@ -102,10 +93,10 @@ impl Opened {
 
     /// sysfs adds files without changing a directory's times, mostly just after making it. So we
     /// look again for those that were missing, and ever more rarely.
-    fn doubt_absence(&mut self) {
+    fn recheck_missing(&mut self) {
         let now = Instant::now();
-        if now >= self.believes_absence_until {
-            self.believes_absence_until = now + (now - self.since).min(LONGEST_BELIEF_IN_ABSENCE);
+        if now >= self.recheck_at {
+            self.recheck_at = now + (now - self.since).min(LONGEST_RECHECK_INTERVAL);
             self.files.retain(|(_, file)| file.is_some());
             self.cursor = 0;
         }

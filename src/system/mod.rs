@@ -12,7 +12,7 @@ use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Output;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rustix::fs::OFlags;
 use rustix::time::{ClockId, clock_gettime};
@@ -49,6 +49,11 @@ pub trait Machine: Send + Sync {
     }
 
     fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output>;
+
+    /// The wall clock, since 1970. It may step.
+    fn time(&self) -> Duration {
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
 
     /// A clock that all processes share, and that nobody sets.
     fn uptime(&self) -> Duration {

@@ -5,9 +5,8 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use parking_lot::Mutex;
 use rustix::fs::{FlockOperation, OFlags, fcntl_lock};
 use rustix::process::{FlockType, fcntl_getlk};
 use tracing::warn;
@@ -35,6 +34,7 @@ impl Notes {
     pub fn read(&self, name: &str) -> Option<String> {
         self.unwritten
             .lock()
+            .unwrap()
             .get(name)
             .cloned()
             .unwrap_or_else(|| io::read_to_string(self.open(name)?.take(LONGEST_NOTE)).ok())
@@ -85,7 +85,7 @@ impl Notes {
     }
 
     fn settle(&self, name: &str, text: Option<&str>, result: Option<io::Result<()>>) {
-        let mut unwritten = self.unwritten.lock();
+        let mut unwritten = self.unwritten.lock().unwrap();
         if let Some(Ok(())) = result {
             unwritten.remove(name);
             return;

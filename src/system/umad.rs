@@ -46,7 +46,7 @@ pub fn exchange(path: &Path, request: &Request) -> io::Result<Vec<u8>> {
     receive(&mut umad, request.query.class())
 }
 
-fn patience(class: Class) -> Duration {
+fn timeout_of(class: Class) -> Duration {
     if class == Class::Administration { ADMINISTRATOR_TIMEOUT } else { QUERY_TIMEOUT }
 }
 
@@ -64,7 +64,7 @@ fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
     let mut header = [0; HEADER_BYTES];
     header[0..4].copy_from_slice(&agent.to_ne_bytes());
     header[8..12]
-        .copy_from_slice(&(patience(request.query.class()).as_millis() as u32).to_ne_bytes());
+        .copy_from_slice(&(timeout_of(request.query.class()).as_millis() as u32).to_ne_bytes());
     header[20..24].copy_from_slice(&request.query.class().queue_pair().to_be_bytes());
     header[24..28].copy_from_slice(&GENERAL_SERVICES_Q_KEY.to_be_bytes());
     match request.route.destination {
@@ -83,7 +83,7 @@ fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
 
 fn receive(umad: &mut File, class: Class) -> io::Result<Vec<u8>> {
     // Some failures produce no message at all, not even the kernel's notice of a timeout.
-    let timeout = Timespec::try_from(patience(class)).map_err(io::Error::other)?;
+    let timeout = Timespec::try_from(timeout_of(class)).map_err(io::Error::other)?;
     let no_reply = || io::Error::new(io::ErrorKind::TimedOut, "no reply");
     if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(umad, PollFlags::IN)], Some(&timeout)))?
         == 0

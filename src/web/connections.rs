@@ -5,11 +5,10 @@
 
 use std::future::poll_fn;
 use std::pin::pin;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until, timeout};
 
@@ -55,7 +54,7 @@ impl Connections {
     }
 
     fn try_admit(&self) -> Option<Arc<Connection>> {
-        let mut open = self.open.lock();
+        let mut open = self.open.lock().unwrap();
         open.retain(|connection| connection.strong_count() > 0);
         if open.len() >= MOST_CONNECTIONS {
             let waiting =
@@ -81,7 +80,7 @@ impl Connections {
 impl Connection {
     /// While `work` runs, the connection has no deadline and is not evicted.
     pub async fn answering<T>(&self, work: impl Future<Output = T>) -> T {
-        *self.wait.lock() = None;
+        *self.wait.lock().unwrap() = None;
         let response = work.await;
         self.start_waiting();
         response
@@ -89,7 +88,8 @@ impl Connection {
 
     /// Gives a new deadline, until which the connection may be evicted.
     pub fn start_waiting(&self) {
-        *self.wait.lock() = Some(Wait { since: Instant::now(), allowed: NEXT_REQUEST_TIMEOUT });
+        *self.wait.lock().unwrap() =
+            Some(Wait { since: Instant::now(), allowed: NEXT_REQUEST_TIMEOUT });
     }
 
     /// Runs `traffic` until it ends, the client has kept us waiting too long, or its place is needed.
@@ -112,7 +112,7 @@ impl Connection {
     }
 
     fn wait(&self) -> Option<Wait> {
-        *self.wait.lock()
+        *self.wait.lock().unwrap()
     }
 }
 

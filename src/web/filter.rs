@@ -16,15 +16,13 @@ impl Filter {
     }
 
     /// Refuses a name that is not `enabled`, as a typo must not pass for a node with nothing to say.
-    pub fn check(&self, enabled: &[&str]) -> Result<(), String> {
-        match self.only.iter().find(|name| !enabled.contains(&name.as_str())) {
-            Some(name) => Err(format!("{name:?} is none of the collectors {}", enabled.join(", "))),
-            None => Ok(()),
+    pub fn apply<'a>(&self, mut enabled: Vec<&'a str>) -> Result<Vec<&'a str>, String> {
+        if let Some(name) = self.only.iter().find(|name| !enabled.contains(&name.as_str())) {
+            return Err(format!("{name:?} is none of the collectors {}", enabled.join(", ")));
         }
-    }
-
-    pub fn admits(&self, collector: &str) -> bool {
-        let is_in = |names: &[String]| names.iter().any(|name| name == collector);
-        (self.only.is_empty() || is_in(&self.only)) && !is_in(&self.except)
+        let has = |names: &[String], collector: &str| names.iter().any(|name| name == collector);
+        enabled
+            .retain(|it| (self.only.is_empty() || has(&self.only, it)) && !has(&self.except, it));
+        Ok(enabled)
     }
 }

@@ -8,7 +8,6 @@ mod listener;
 mod routes;
 mod server;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 pub use filter::Filter;
@@ -21,17 +20,10 @@ pub use server::serve;
 pub trait Exporter: Send + Sync + 'static {
     const CONTENT_TYPE: &str;
 
-    /// Must answer within `patience`. An error says what is wrong with the filter.
+    /// Must answer within `timeout`. An error says what is wrong with the filter.
     fn scrape(
         &self,
-        patience: Duration,
+        timeout: Duration,
         filter: Filter,
-    ) -> impl Future<Output = Result<Page, String>> + Send;
-}
-
-/// The text of a scrape, in two parts.
-pub struct Page {
-    pub fresh: String,
-    /// Mostly the very same as in the last scrape, which spares compressing it again.
-    pub steady: Arc<str>,
+    ) -> impl Future<Output = Result<String, String>> + Send;
 }

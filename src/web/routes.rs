@@ -9,17 +9,15 @@ use axum::extract::{RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use parking_lot::Mutex;
 
-use super::gzip::{self, Gzip};
-use super::{Exporter, Filter};
+use super::{Exporter, Filter, gzip};
 
 const TIMEOUT_HEADER: &str = "x-prometheus-scrape-timeout-seconds";
 /// Leaves a fifth of the client's timeout for the response to reach it.
 const SHARE_OF_TIMEOUT: f64 = 0.8;
-const SHORTEST_PATIENCE: Duration = Duration::from_millis(100);
+const SHORTEST_TIMEOUT: Duration = Duration::from_millis(100);
 /// Also for a client that names no timeout. Prometheus's default is 10 s.
-const LONGEST_PATIENCE: Duration = Duration::from_secs(8);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// A path that means the same to the router, in a URL and in HTML.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,45 +37,40 @@ impl FromStr for TelemetryPath {
     }
 }
 
-struct Site<E> {
-    exporter: E,
-    gzip: Mutex<Gzip>,
-}
-
 pub fn router<E: Exporter>(TelemetryPath(path): &TelemetryPath, exporter: E) -> Router {
     let mut router = Router::new().route(path, get(metrics::<E>));
     if path != "/" {
         router = router.route("/", get(Html(landing_page(path))));
     }
-    router.with_state(Arc::new(Site { exporter, gzip: Mutex::default() }))
+    router.with_state(Arc::new(exporter))
 }
 
 async fn metrics<E: Exporter>(
-    State(site): State<Arc<Site<E>>>,
+    State(exporter): State<Arc<E>>,
     RawQuery(query): RawQuery,
     request: HeaderMap,
 ) -> Response {
     let filter = Filter::of_query(&query.unwrap_or_default());
-    let page = match site.exporter.scrape(patience(&request), filter).await {
+    let page = match exporter.scrape(timeout(&request), filter).await {
         Ok(page) => page,
         Err(mistake) => return (StatusCode::BAD_REQUEST, mistake + "\n").into_response(),
     };
     let headers = [(header::CONTENT_TYPE, E::CONTENT_TYPE), (header::VARY, "accept-encoding")];
     if gzip::is_accepted(&request) {
-        let body = site.gzip.lock().compress(&page);
+        let body = gzip::compress(&page);
         (headers, [(header::CONTENT_ENCODING, "gzip")], body).into_response()
     } else {
-        (headers, page.fresh + &page.steady).into_response()
+        (headers, page).into_response()
     }
 }
 
-fn patience(request: &HeaderMap) -> Duration {
+fn timeout(request: &HeaderMap) -> Duration {
     let seconds =
         request.get(TIMEOUT_HEADER).and_then(|value| value.to_str().ok()?.parse::<f64>().ok());
     let asked = seconds
         .filter(|&seconds| seconds > 0.0)
         .and_then(|seconds| Duration::try_from_secs_f64(seconds * SHARE_OF_TIMEOUT).ok());
-    asked.unwrap_or(LONGEST_PATIENCE).clamp(SHORTEST_PATIENCE, LONGEST_PATIENCE)
+    asked.unwrap_or(LONGEST_TIMEOUT).clamp(SHORTEST_TIMEOUT, LONGEST_TIMEOUT)
 }
 
 fn landing_page(path: &str) -> String {

@@ -1,7 +1,7 @@
 //! Values that are read between scrapes.
 
-use omnipath_exporter::model::Limit;
-use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode};
+use omnipath_exporter::collectors::memlock::Limit;
+use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode};
 
 use crate::program::Tree;
 use crate::rig::{Rig, node_where};
@@ -102,7 +102,8 @@ async fn polls_ask_for_the_cable_only_while_the_link_is_down() {
 #[tokio::test(start_paused = true)]
 async fn the_m_key_appears_nowhere() {
     let rig = Rig::new(node_where(|node| node.port().m_key = 0x1234_5678_9abc_def0));
-    let everything = format!("{:?} {0:x?} {}", rig.snapshot().await, rig.scrape().await.text);
+    let info = rig.snapshot().await.adapters[0].ports[0].info().copied();
+    let everything = format!("{info:?} {info:x?} {}", rig.scrape().await.text);
     assert!(everything.contains("operational_vls"));
     assert!(
         !everything.contains("123456789abcdef0")
@@ -129,4 +130,33 @@ fn an_ordinary_users_process_cannot_pass_for_slurmd() {
         std::fs::write(tree.path("proc/1234/status"), status).unwrap();
         assert_eq!(limit(), None, "{users}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reading_that_fails_is_no_change_of_the_link() {
+    let rig = Rig::healthy();
+    rig.scrape().await;
+    rig.port(|port| port.diagnostics.insert("RcResend", 9));
+    for fault in [Some(MadFault::Status(1)), None] {
+        rig.port(|port| (port.subnet_fault, port.performance_fault) = (fault, fault));
+        let scrape = rig.scrape_after(10).await;
+        assert_eq!(scrape.value("cable_temperature_celsius").is_some(), fault.is_none());
+        assert_eq!(scrape.value("port_verbs_retransmits_total"), Some(0.0), "read again");
+    }
+    let reads = [I2C, "umad0/Cable(Serial)", "umad0/BufferControlTable"].map(|it| rig.queries(it));
+    assert_eq!(reads, [1; 3]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn monitors_that_fail_are_tried_ever_more_rarely_whatever_the_link_does() {
+    let rig = Rig::new(node_where(|node| node.port().cable.as_mut().unwrap().is_mute = true));
+    for _ in 0..119 {
+        rig.port(|port| port.go_down(36));
+        crate::rig::pass(30).await;
+        rig.port(|port| port.come_up());
+        crate::rig::pass(30).await;
+    }
+    // At 0, 5, 15, 35, 75 and 115 minutes.
+    assert_eq!(rig.queries(I2C), 6);
+    assert_eq!(rig.scrape().await.value(r#"collector_success{collector="cable"}"#), Some(0.0));
 }

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::{capture, dump};
 use omnipath_exporter::model::Source;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, Simulator};
 use omnipath_exporter::source::Environment;
 

@@ -1,14 +1,12 @@
 //! The metrics as a whole.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use omnipath_exporter::collect::{Settings, collectors};
-use omnipath_exporter::metrics::{self, catalogue};
-use omnipath_exporter::model::Collector;
+use omnipath_exporter::metrics;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode};
 
-use crate::rig::{Rig, node_where, pass};
+use crate::rig::{Rig, node_where};
 use crate::support::assert_current;
 
 #[test]
@@ -20,7 +18,7 @@ fn the_reference_page_is_current() {
 fn names_and_labels_are_legal_and_unique() {
     let is_legal = |name: &str| name.chars().all(|it| it.is_ascii_lowercase() || it == '_');
     let mut names = BTreeSet::new();
-    for family in catalogue::families() {
+    for family in metrics::families() {
         assert!(is_legal(&family.name) && names.insert(&family.name), "{}", family.name);
         let labels: BTreeSet<_> = family.labels.iter().filter(|label| is_legal(label)).collect();
         assert_eq!(labels.len(), family.labels.len(), "{}", family.name);
@@ -48,7 +46,7 @@ async fn a_node_without_adapters_says_so() {
 #[tokio::test(start_paused = true)]
 async fn a_collector_that_is_off_reads_and_shows_nothing() {
     let mut settings = Settings::default();
-    settings.collectors.retain(|&collector| collector != Collector::CABLE);
+    settings.collectors.retain(|collector| collector.name != "cable");
     let rig = Rig::with(SimulatedNode::with_adapters(1), settings);
     let scrape = rig.scrape().await;
     assert!(!scrape.text.contains("omnipath_cable") && !scrape.text.contains(r#""cable""#));
@@ -57,26 +55,17 @@ async fn a_collector_that_is_off_reads_and_shows_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_kept_half_of_an_exposition_follows_every_change() {
-    let settings = Settings { collectors: collectors().collect(), ..Settings::default() };
-    let (rig, mut encoder) =
-        (Rig::with(SimulatedNode::demo(), settings), metrics::Encoder::default());
-    let changes: [fn(&mut SimulatedNode); 4] = [
-        |_| {},
-        |node| node.adapters[0].celsius = 60.0,
-        |node| node.port().data_vls = 5,
-        |node| node.adapters.clear(),
-    ];
-    for change in changes {
-        rig.simulator.change(change);
-        pass(60).await;
-        let snapshot = rig.snapshot().await;
-        let ((fresh, steady), whole) =
-            (encoder.encode(snapshot.clone()), metrics::encode(snapshot, |_| true));
-        assert_eq!(
-            fresh.lines().chain(steady.lines()).collect::<BTreeSet<_>>(),
-            whole.lines().collect()
-        );
-        assert!(Arc::ptr_eq(&steady, &encoder.encode(rig.snapshot().await).1));
-    }
+async fn without_the_link_collector_no_port_info_is_sent_and_the_cable_is_still_followed() {
+    let mut settings = Settings::default();
+    settings.collectors.retain(|collector| collector.name != "link");
+    let rig = Rig::with(SimulatedNode::with_adapters(1), settings);
+    rig.scrape().await;
+    rig.port(|port| {
+        port.go_down(36);
+        port.cable = Some(SimulatedCable::copper("NEW"));
+        port.come_up();
+    });
+    let scrape = rig.scrape().await;
+    assert_eq!((scrape.value("port_state"), rig.queries("umad0/PortInfo")), (None, 0));
+    assert_eq!(scrape.label("cable_info", "serial_number"), Some("NEW"));
 }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use omnipath_exporter::model::counter_table::Unit;
-use omnipath_exporter::model::{CounterId, PerCounter, PhysicalState};
+use omnipath_exporter::model::{CounterId, DownReason, Family, PerCounter, PhysicalState};
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, SimulatedPort, Simulator};
 use proptest::prelude::*;
 use proptest::sample::select;
+use strum::EnumCount;
 use tempfile::TempDir;
 
 use crate::rig::{Rig, pass};
@@ -80,13 +81,25 @@ impl World {
         }
         let scrape = self.rig.scrape().await;
         let port = self.rig.port(|port| port.clone());
+        let has_bad_file = self.simulator.change(|node| !node.broken_files.is_empty());
+        // Otherwise an exporter that shows nothing would pass.
+        assert_eq!(scrape.value("port_state"), Some(port.state.0.into()));
+        let always = ["port_transmit_bytes_total", "port_receive_packets_total"];
+        assert!(has_bad_file || always.iter().all(|name| scrape.value(name).is_some()));
+        assert_eq!(scrape.select("port_link_down_events_total").len(), DownReason::COUNT);
+        let is_whole = scrape.sources() == ["mad"] && port.state.is_up();
         for id in CounterId::all() {
             let name = format!("port_{}_total", id.name);
             let value = scrape.value(&name);
             let is_true = |value| {
-                views(&port, id).iter().any(|&count| id.in_base_unit(count) as f64 == value)
+                views(&port, id)
+                    .iter()
+                    .any(|&count| id.in_base_unit(count, Family::OPA100).unwrap() as f64 == value)
             };
             assert!(value.is_none_or(is_true), "{name} is {value:?}, not {}", port.counts[id]);
+            let may_be_withheld =
+                id.sources_disagree || id.standard_file.is_some() && !id.is_traffic;
+            assert!(value.is_some() || !is_whole || may_be_withheld, "{name} is absent");
             self.judge(&scrape, &name, id);
             self.judge(&scrape, &format!("port_polled_{}_total", id.name), id);
         }
@@ -102,7 +115,7 @@ impl World {
             *last = sample.value;
             total += *increase;
         }
-        let happened = id.in_base_unit(self.happened[id]) as f64;
+        let happened = id.in_base_unit(self.happened[id], Family::OPA100).unwrap() as f64;
         assert!(total <= happened, "{name} rose by {total}, but only {happened} happened");
     }
 }

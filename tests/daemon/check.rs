@@ -5,10 +5,10 @@ use std::fs;
 use std::process::Output;
 use std::time::SystemTime;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::check::{self, Policy, Status, Verdict};
 use omnipath_exporter::health::Kind;
 use omnipath_exporter::model::Source;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{MadFault, SimulatedAdapter, SimulatedNode, Simulator};
 
 use crate::program::{Tree, program};
@@ -77,7 +77,7 @@ async fn what_goes_unread_is_unknown() {
 async fn it_asks_for_the_port_and_never_for_the_cable() {
     for (source, denies_umad, status, queries) in [
         (None, false, Status::Ok, &["umad0/PortInfo", "umad0/PortStatus"][..]),
-        (None, true, Status::Unknown, &["opapmaquery"]),
+        (None, true, Status::Unknown, &[]),
         (Some(Source::Sysfs), false, Status::Ok, &[]),
     ] {
         let simulator =

@@ -83,8 +83,11 @@ fn the_timeout_that_prometheus_names_is_the_deadline() {
     let response = std::io::read_to_string(connect(&daemon, request.as_bytes())).unwrap();
     let scrape = crate::support::Exposition::parse(response.split_once("\r\n\r\n").unwrap().1);
     assert_eq!(scrape.label("port_source_unavailable_info", "reason"), Some("timeout"));
-    // Left to itself, the tool would have had 3 s.
-    assert!(scrape.value(r#"collector_duration_seconds{collector="counters"}"#).unwrap() < 2.5);
+    assert_eq!(scrape.value("port_state"), Some(4.0));
+    assert_eq!(scrape.value(r#"collector_success{collector="counters"}"#), Some(0.0));
+    assert_eq!(scrape.value(r#"collector_success{collector="vl"}"#), Some(1.0));
+    // Left to itself the tool has 2.7 s, after which the daemon logs this.
+    assert!(daemon.log_lines("did not finish").is_empty());
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The decoders on what the vendor's tools sent, received and printed in the lab.
 
+use omnipath_exporter::collectors::temperature::Temperature;
 use omnipath_exporter::decode::cable::Memory;
 use omnipath_exporter::decode::mad::{CableBlock, Destination, Query, Request, Route};
 use omnipath_exporter::decode::{opapmaquery, port_info, port_status, printable, sysfs};
-use omnipath_exporter::facts::Temperature;
 use omnipath_exporter::model::{CableKind, Cage, CounterId, Counters, Guid, Reason, VlSet};
 
 pub const REPORT: &str = include_str!("recorded/opapmaquery.txt");

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use omnipath_exporter::collect::Settings;
+use omnipath_exporter::collectors;
 use omnipath_exporter::commands::{check, dump, status};
-use omnipath_exporter::model::{Collector, ManagerState, PortState};
+use omnipath_exporter::model::{ManagerState, PortState};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, Simulator};
 
 use crate::rig::{Rig, node_where, pass, settings_with};
@@ -16,7 +17,7 @@ const QUERIES: [&str; 3] = ["umad0/VFInfoRecord", "umad0/NodeRecord", "umad0/SMI
 const MASTER_ANSWERED: &str = r#"fabric_manager_query_success{query="managers"}"#;
 
 fn settings() -> Settings {
-    Settings { poll_interval: None, ..settings_with(Collector::FABRIC_MANAGER) }
+    Settings { poll_interval: None, ..settings_with(collectors::fabric_manager::COLLECTOR) }
 }
 
 fn manager_node() -> SimulatedNode {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::model::Source;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{MadFault, SimulatedNode, Simulator};
 use tempfile::TempDir;
 

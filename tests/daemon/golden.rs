@@ -3,9 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use omnipath_exporter::collect::{Settings, collectors};
+use omnipath_exporter::collectors;
+use omnipath_exporter::collectors::memlock::Limit;
 use omnipath_exporter::commands::{check, dump, status};
-use omnipath_exporter::model::{CounterId, Limit, PhysicalState, PortState, Source};
+use omnipath_exporter::model::{CounterId, PhysicalState, PortState, Source};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{
     MadFault, SimulatedAdapter, SimulatedCable, SimulatedNode, Simulator,
 };
@@ -103,7 +105,7 @@ async fn every_scene_gives_its_golden_output() {
     let mut healthy = None;
     for (name, source, change) in SCENES {
         let settings =
-            || Settings { source, collectors: collectors().collect(), ..Settings::default() };
+            || Settings { source, collectors: collectors::ALL.to_vec(), ..Settings::default() };
         let environment = || Simulator::new(node(change)).environment();
         let scrape =
             steady_lines(&Rig::with(node(change), settings()).scrape_after(602).await.text);

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::model::Source;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::SimulatedNode;
 
 use crate::rig::Rig;
@@ -73,4 +73,22 @@ async fn a_hung_background_value_goes_after_three_missed_refreshes_and_alone() {
     );
     hang(&rig, &[]);
     rig.scrape_until(|scrape| hung.iter().all(|name| has(scrape, name))).await;
+}
+
+#[tokio::test]
+async fn an_impatient_client_spoils_no_other_scrape() {
+    let rig = Rig::healthy();
+    rig.scrape_until(|scrape| scrape.sources() == ["mad"]).await;
+    tokio::time::sleep(Duration::from_millis(110)).await;
+    hang(&rig, &["PortStatus"]);
+    let impatient = async {
+        let scrape = rig.scrape_within(Duration::from_millis(50)).await;
+        hang(&rig, &[]);
+        scrape
+    };
+    let (hurried, patient) =
+        tokio::join!(biased; impatient, rig.scrape_within(Duration::from_secs(8)));
+    assert_eq!(hurried.value("port_receive_bytes_total"), None);
+    assert_eq!(patient.sources(), ["mad"]);
+    assert!(patient.select("collector_success").iter().all(|it| it.value == 1.0));
 }

@@ -1,7 +1,8 @@
 //! Findings, from a simulated node through the collectors.
 
+use omnipath_exporter::collectors::memlock::Limit;
 use omnipath_exporter::health::{Expectations, Finding, Kind, findings};
-use omnipath_exporter::model::{Limit, PortState};
+use omnipath_exporter::model::PortState;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedPort};
 
 use crate::rig::{Change, Rig, node_where, set};

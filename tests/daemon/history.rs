@@ -1,7 +1,7 @@
 //! What the poller catches between scrapes.
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::model::{DownCodes, PhysicalState, Source};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::SimulatedNode;
 
 use crate::rig::{Rig, SOURCES, node_where, pass, set};

@@ -1,7 +1,8 @@
 //! InfiniBand ports beside Omni-Path ones.
 
+use omnipath_exporter::collectors;
 use omnipath_exporter::commands::{check, status};
-use omnipath_exporter::model::{Collector, PortState};
+use omnipath_exporter::model::PortState;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
 
 use crate::program::Tree;
@@ -57,8 +58,8 @@ async fn retries_show_as_verbs_series_and_no_datagram_or_tool_touches_the_port()
         ]);
         set(port, "receive_packets", u32::MAX.into());
     });
-    let mut settings = settings_with(Collector::INFINIBAND);
-    settings.collectors.push(Collector::FABRIC_MANAGER);
+    let mut settings = settings_with(collectors::infiniband::COLLECTOR);
+    settings.collectors.push(collectors::fabric_manager::COLLECTOR);
     let rig = Rig::with(node, settings);
     let scrape = rig.scrape_after(600).await;
     for (name, count) in [("timeouts", 4.0), ("rnr_naks", 5.0), ("sequence_naks", 6.0)] {
@@ -81,7 +82,7 @@ async fn its_faults_fail_no_other_collector_and_leave_check_alone() {
     let mut node = mixed_node(|port| port.state = PortState::INIT);
     node.broken_files
         .insert("mlx5_0/ports/1/counters/link_downed".into(), Ok(b"N/A (no PMA)".into()));
-    let settings = || settings_with(Collector::INFINIBAND);
+    let settings = || settings_with(collectors::infiniband::COLLECTOR);
     let scrape = Rig::with(node.clone(), settings()).scrape().await;
     let failing = scrape.select("collector_success").into_iter().filter(|it| it.value == 0.0);
     assert_eq!(failing.map(|it| &it.labels["collector"]).collect::<Vec<_>>(), ["infiniband"]);

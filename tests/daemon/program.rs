@@ -62,6 +62,12 @@ impl Tree {
         }
     }
 
+    /// Gives the first port a umad device that opens, but takes no query of ours.
+    pub fn add_useless_umad(&self) {
+        fs::create_dir_all(self.path("dev/infiniband")).unwrap();
+        fs::write(self.path("dev/infiniband/umad0"), "").unwrap();
+    }
+
     pub fn flags(&self) -> Vec<String> {
         let paths = [
             ("sysfs", "sys"),

@@ -57,6 +57,8 @@ fn sysfs_files() -> Vec<Vec<u8>> {
     let texts = [
         "18446744073709551614",
         "4: ACTIVE",
+        "job_4242",
+        "slurmstepd: [4242.batch]",
         "fe80:0000:0000:0000:0011:7501:0167:0a10",
         "100 Gb/sec (4X EDR)",
         "8.0 GT/s PCIe",

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use omnipath_exporter::collect::{Node, Settings};
-use omnipath_exporter::metrics::Encoder;
-use omnipath_exporter::model::{Collector, CounterId, Snapshot, Source};
+use omnipath_exporter::metrics;
+use omnipath_exporter::model::{CounterId, Snapshot, Source};
+use omnipath_exporter::schedule::{Collector, Node, Settings};
 use omnipath_exporter::simulator::{SimulatedNode, SimulatedPort, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::system::Notes;
-use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
@@ -24,7 +23,6 @@ pub type Change = fn(&mut SimulatedNode);
 pub struct Rig {
     pub simulator: Simulator,
     pub node: Arc<Node>,
-    encoder: Mutex<Encoder>,
     watcher: JoinHandle<()>,
 }
 
@@ -56,8 +54,8 @@ impl Rig {
     fn on(simulator: &Simulator, environment: Environment, settings: Settings) -> Self {
         let node = Arc::new(Node::new(environment, settings));
         let watched = Arc::clone(&node);
-        let watcher = tokio::spawn(async move { watched.watch(tokio::time::sleep_until).await });
-        Self { simulator: simulator.clone(), node, encoder: Mutex::default(), watcher }
+        let watcher = tokio::spawn(async move { watched.watch(tokio::time::sleep).await });
+        Self { simulator: simulator.clone(), node, watcher }
     }
 
     pub fn port<T>(&self, change: impl FnOnce(&mut SimulatedPort) -> T) -> T {
@@ -75,7 +73,7 @@ impl Rig {
     }
 
     pub async fn scrape(&self) -> Exposition {
-        self.expose(self.snapshot().await)
+        expose(self.snapshot().await)
     }
 
     pub async fn scrape_after(&self, seconds: u64) -> Exposition {
@@ -84,7 +82,7 @@ impl Rig {
     }
 
     pub async fn scrape_within(&self, patience: Duration) -> Exposition {
-        self.expose(self.node.snapshot(patience).await)
+        expose(self.node.snapshot(patience).await)
     }
 
     /// On the real clock. Each scrape must return, even if a read that it started does not.
@@ -100,12 +98,6 @@ impl Rig {
         };
         timeout(PATIENCE, attempts).await.unwrap()
     }
-
-    /// As the daemon does, which keeps a part of each exposition for the next.
-    fn expose(&self, snapshot: Snapshot) -> Exposition {
-        let (fresh, steady) = self.encoder.lock().encode(snapshot);
-        Exposition::parse(&(fresh + &steady))
-    }
 }
 
 impl Drop for Rig {
@@ -114,6 +106,10 @@ impl Drop for Rig {
         // The runtime waits for its threads.
         self.simulator.change(|node| node.hung.clear());
     }
+}
+
+fn expose(snapshot: Snapshot) -> Exposition {
+    Exposition::parse(&metrics::encode(snapshot, |_| true))
 }
 
 /// The defaults, and one collector that is off in them.

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::check::{self, Policy, Status};
 use omnipath_exporter::health::Kind;
 use omnipath_exporter::model::{PhysicalState, Source};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode, SimulatedPort, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::system::Notes;

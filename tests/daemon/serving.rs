@@ -170,6 +170,14 @@ fn a_scrape_is_narrowed_as_node_exporters_is() {
 }
 
 #[test]
+fn the_debug_log_shows_each_query_and_its_time() {
+    let daemon = Daemon::demo(&["--log.level=debug"]);
+    for query in ["PortStatus", "PortInfo", "BufferControl", "Cable(Monitors)"] {
+        assert!(daemon.wait_for_log(query).contains("took="));
+    }
+}
+
+#[test]
 fn the_log_can_be_logfmt() {
     let line = Daemon::demo(&["--log.format=logfmt"]).wait_for_log("listening on");
     assert!(line.starts_with("ts=") && line.contains(" level=info "), "{line}");

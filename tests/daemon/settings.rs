@@ -149,6 +149,7 @@ fn a_commands_help_leaves_out_the_daemons_flags_which_it_still_accepts() {
 fn a_file_for_version_0_2_still_works_with_its_path_and_time_zone() {
     let tree = one_adapter();
     fs::write(tree.path("report"), crate::decoders::REPORT).unwrap();
+    tree.add_useless_umad();
     tree.set_tool(r#"[ "$TZ" = Europe/Berlin ] && cat report"#);
     let old = include_str!("recorded/settings-version-1").replace("#OMNIPATH", "OMNIPATH");
     let root = tree.path("").display().to_string();

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::status::{self, Report};
 use omnipath_exporter::model::CounterId;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, Simulator};
 use serde_json::{Value, json};
 

@@ -23,8 +23,17 @@ fn serve(tree: &Tree) -> Daemon {
 }
 
 #[test]
+fn auto_never_starts_the_tool_without_umad() {
+    let tree = tree(1);
+    tree.set_tool("touch started; cat report");
+    assert_eq!(tree.serve(&[]).scrape().sources(), ["sysfs"]);
+    assert!(!tree.path("started").exists());
+}
+
+#[test]
 fn auto_takes_the_tool_where_our_own_queries_cannot_work() {
     let tree = tree(1);
+    tree.add_useless_umad();
     tree.set_tool(r#"echo "$*" > arguments; echo 'WARNING port is not ACTIVE!' >&2; cat report"#);
     let scrape = tree.serve(&[]).wait_for(SENT, BYTES_IN_REPORT);
     assert_eq!(

@@ -1,13 +1,13 @@
 //! Runs each parser on any bytes, and checks what must hold of whatever it gives. The fuzz targets
 //! and the property tests both call these.
 
-use omnipath_exporter::collect::Settings;
+use omnipath_exporter::collectors::temperature::Temperature;
 use omnipath_exporter::commands::capture;
 use omnipath_exporter::decode::cable::Memory;
 use omnipath_exporter::decode::mad::{CableBlock, Destination, Query, Request, Route};
 use omnipath_exporter::decode::{self, administration, port_info, port_status, sysfs};
-use omnipath_exporter::facts::Temperature;
 use omnipath_exporter::model::{Cage, CounterId, Counters, DownReason, Guid, VlSet};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simulator};
 
 pub fn datagrams(data: &[u8]) {
@@ -63,10 +63,14 @@ pub fn opapmaquery(data: &[u8]) {
 pub fn sysfs_values(data: &[u8]) {
     let text = &*String::from_utf8_lossy(data);
     check_text(&decode::printable(text));
-    assert!(
-        decode::slurm::job_id(text).or(decode::slurm::job_id_in_title(text)).is_none()
-            || text.contains(|it: char| it.is_ascii_digit())
-    );
+    // An ID is all the digits that stand in its place, and nothing else.
+    let is_at = |id: u32, digits: Option<&str>| {
+        let digits = digits.unwrap_or_default().trim_start_matches(['+', '0']);
+        digits == id.to_string().trim_start_matches('0')
+    };
+    assert!(decode::slurm::job_id(text).is_none_or(|id| is_at(id, text.get(4..))));
+    let in_title = text.get(13..).and_then(|rest| rest.split('.').next());
+    assert!(decode::slurm::job_id_in_title(text).is_none_or(|id| is_at(id, in_title)));
     assert!([sysfs::count(text), sysfs::aer_total(text)].iter().all(|&it| it != Some(u64::MAX)));
     assert!(sysfs::port_state(text).is_none_or(|state| (1..=4).contains(&state.0)));
     assert!(Temperature::parse(text).is_none_or(|it| it.current.is_finite()));

@@ -8,10 +8,11 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
-use omnipath_exporter::collect::{Node, Settings};
+use omnipath_exporter::collectors::memlock::Limit;
 use omnipath_exporter::commands::check::{self, Policy, Status};
 use omnipath_exporter::metrics;
-use omnipath_exporter::model::{CounterId, Limit, PortState};
+use omnipath_exporter::model::{CounterId, PortState};
+use omnipath_exporter::schedule::{Node, Settings};
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
 use serde_json::{Value, json};
 
@@ -170,7 +171,7 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
     };
     let scrapes = tokio::select! {
         scrapes = scrape_each_minute => scrapes,
-        never = daemon.watch(tokio::time::sleep_until) => never,
+        never = daemon.watch(tokio::time::sleep) => never,
     };
     let policy = Policy { expect_ports: scenario.expect_ports, ..Policy::default() };
     (scrapes, check::run(environment, Settings::default(), &policy).await.status)

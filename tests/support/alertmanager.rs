@@ -1,10 +1,10 @@
 //! A real Alertmanager with the example configuration, and a webhook that keeps what it sends.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::routing::post;
-use parking_lot::Mutex;
+
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
@@ -26,7 +26,9 @@ impl Alertmanager {
         let notified = Arc::<Mutex<Vec<Value>>>::default();
         let kept = Arc::clone(&notified);
         let keep = move |body: String| async move {
-            kept.lock().extend_from_slice(list(&serde_json::from_str(&body).unwrap(), "/alerts"));
+            kept.lock()
+                .unwrap()
+                .extend_from_slice(list(&serde_json::from_str(&body).unwrap(), "/alerts"));
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -52,7 +54,7 @@ impl Alertmanager {
 
     /// Every alert that has reached the webhook.
     pub fn notified(&self) -> Vec<Value> {
-        self.notified.lock().clone()
+        self.notified.lock().unwrap().clone()
     }
 
     /// The first alert of this name to reach the webhook.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
-use omnipath_exporter::collect::Settings;
 use omnipath_exporter::commands::{capture, dump};
 use omnipath_exporter::decode::mad::Request;
 use omnipath_exporter::model::Source;
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::system::{Folder, Host, Machine};
 use tempfile::TempDir;

@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::harness::{Exporter, Node, SOURCES};
+use crate::harness::{Exporter, Node, PATIENCE, SOURCES};
 use crate::support::{Exposition, eventually};
 
 const REPLAYS: &str = "port_local_link_integrity_errors_total";
@@ -105,17 +105,19 @@ fn with_a_long_lid_or_an_lmc_link_quality_is_there_and_nothing_is_sent() {
     let node = Node::new();
     for addressing in ["lid=0x12345", "lid=0x40 lmc=2"] {
         node.chip(&format!("sweep {addressing} lqi=4"));
-        let sent = node.tally().count("packets_sent");
-        for link in ["active", "down"] {
+        for (link, quality) in [("active", 4.0), ("down", 0.0)] {
             node.chip(&format!("link {link}"));
+            // After each change the kernel itself sends a few queries to the subnet administrator.
+            let sent = eventually("the kernel to fall silent", PATIENCE, || {
+                let before = node.tally().count("packets_sent");
+                sleep(Duration::from_secs(6));
+                (node.tally().count("packets_sent") == before).then_some(before)
+            });
             let dump = Exposition::parse(&node.run("omnipath-exporter dump"));
             assert_eq!(dump.sources(), ["mad"], "{addressing}, {link}");
-            assert_eq!(
-                dump.value("port_link_quality"),
-                Some(if link == "down" { 0.0 } else { 4.0 })
-            );
+            assert_eq!(dump.value("port_link_quality"), Some(quality));
+            assert_eq!(node.tally().count("packets_sent"), sent, "{addressing}, {link}");
         }
-        assert_eq!(node.tally().count("packets_sent"), sent, "{addressing}");
         node.chip("link active");
     }
 }

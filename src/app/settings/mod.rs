@@ -25,28 +25,45 @@ type Values = BTreeMap<String, Vec<String>>;
 pub struct Loaded {
     /// Without the settings that are wrong.
     pub cli: Cli,
-    /// The first of those, which must stop the program.
+    /// The same, for a command to hand to its reader. The file might not give them twice.
+    pub for_reader: String,
+    pub found: Found,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// The first wrong setting, which must stop the program.
     pub mistake: Option<String>,
     pub warnings: Vec<String>,
 }
 
 /// Fails if the command line itself is wrong, or asks for help.
 pub fn load() -> Result<Loaded, clap::Error> {
-    let mut program = cli::definition();
-    let mut reader = Reader::new(&program);
-    let typed = program.try_get_matches_from_mut(std::env::args_os())?;
-
-    let of_environment = reader.environment();
-    let mut values = reader.file(config_file(&typed, &of_environment));
-    if typed.subcommand().is_some_and(|(_, flags)| !is_timer(flags)) {
-        values.retain(|flag, _| !NOT_FOR_TYPED_COMMANDS.contains(&flag.as_str()));
-    }
-    values.extend(of_environment);
-
-    let matches =
-        if values.is_empty() { typed } else { with_defaults(&values).try_get_matches()? };
-    let cli = Cli { tool_variables: reader.others, ..Cli::from_arg_matches(&matches)? };
-    Ok(Loaded { cli, mistake: reader.mistake, warnings: reader.warnings })
+    let mut loaded = Found::default();
+    let mut typed = None;
+    let resolved: (Values, BTreeMap<String, String>) = match std::env::var(super::reader::VARIABLE)
+    {
+        Ok(of_parent) => serde_json::from_str(&of_parent).unwrap_or_default(),
+        Err(_) => {
+            let mut program = cli::definition();
+            let mut reader = Reader::new(&program);
+            let typed = typed.insert(program.try_get_matches_from_mut(std::env::args_os())?);
+            let values = reader.all(typed);
+            loaded = reader.found;
+            (values, reader.others)
+        }
+    };
+    let for_reader = serde_json::to_string(&resolved).expect("every key is a string");
+    let (values, tool_variables) = resolved;
+    let matches = match typed.filter(|_| values.is_empty()) {
+        Some(typed) => typed,
+        None => with_defaults(&values).try_get_matches()?,
+    };
+    Ok(Loaded {
+        cli: Cli { tool_variables, ..Cli::from_arg_matches(&matches)? },
+        for_reader,
+        found: loaded,
+    })
 }
 
 fn is_timer(command: &ArgMatches) -> bool {
@@ -74,8 +91,7 @@ struct Reader {
     /// The flags of the daemon and of every command, side by side.
     flags: Command,
     others: BTreeMap<String, String>,
-    mistake: Option<String>,
-    warnings: Vec<String>,
+    found: Found,
 }
 
 impl Reader {
@@ -89,7 +105,17 @@ impl Reader {
             _ => flag,
         });
         let flags = Command::new("").no_binary_name(true).disable_help_flag(true).args(flags);
-        Self { flags, others: BTreeMap::new(), mistake: None, warnings: Vec::new() }
+        Self { flags, others: BTreeMap::new(), found: Found::default() }
+    }
+
+    fn all(&mut self, typed: &ArgMatches) -> Values {
+        let of_environment = self.environment();
+        let mut values = self.file(config_file(typed, &of_environment));
+        if typed.subcommand().is_some_and(|(_, flags)| !is_timer(flags)) {
+            values.retain(|flag, _| !NOT_FOR_TYPED_COMMANDS.contains(&flag.as_str()));
+        }
+        values.extend(of_environment);
+        values
     }
 
     fn environment(&mut self) -> Values {
@@ -102,8 +128,10 @@ impl Reader {
             // Kubernetes, for one, sets variables that are named after a service.
             match self.variable(&name, &value, false) {
                 Ok(Some(found)) => values.extend(found),
-                Ok(None) => self.warnings.push(format!("{name} is no setting, and is ignored")),
-                Err(mistake) => _ = self.mistake.get_or_insert(mistake),
+                Ok(None) => {
+                    self.found.warnings.push(format!("{name} is no setting, and is ignored"))
+                }
+                Err(mistake) => _ = self.found.mistake.get_or_insert(mistake),
             }
         }
         settle_switches(values)
@@ -113,7 +141,7 @@ impl Reader {
         let (mut values, shown) = (Values::new(), path.display());
         let lines = file::read(path).unwrap_or_else(|error| {
             if error.kind() != ErrorKind::NotFound || path != DEFAULT_CONFIG_FILE {
-                self.mistake.get_or_insert(format!("cannot read {shown}: {error}"));
+                self.found.mistake.get_or_insert(format!("cannot read {shown}: {error}"));
             }
             Vec::new()
         });
@@ -121,7 +149,7 @@ impl Reader {
             let place = format!("{shown}, line {}", line.number);
             match line.content.map_err(str::to_owned).and_then(|it| self.line(it, &place)) {
                 Ok(found) => values.extend(found),
-                Err(mistake) => _ = self.mistake.get_or_insert(format!("{place}: {mistake}")),
+                Err(mistake) => _ = self.found.mistake.get_or_insert(format!("{place}: {mistake}")),
             }
         }
         settle_switches(values)
@@ -135,7 +163,7 @@ impl Reader {
                 found.unwrap_or_else(|| {
                     let warning =
                         format!("{place}: {name} is no setting; only opapmaquery gets it");
-                    self.warnings.push(warning);
+                    self.found.warnings.push(warning);
                     self.others.insert(name, value);
                     Values::new()
                 })

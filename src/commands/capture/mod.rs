@@ -7,10 +7,10 @@ mod scrub;
 use std::io;
 use std::sync::Arc;
 
-use super::{PATIENCE, one_shot};
-use crate::collect::{Purpose, Settings};
+use super::{TIMEOUT, one_shot};
 use crate::decode::mad::Query;
 use crate::model::Source;
+use crate::schedule::{Purpose, Settings};
 use crate::source::Environment;
 use recorder::Recorder;
 
@@ -22,7 +22,7 @@ pub async fn run(environment: Environment, mut settings: Settings) -> io::Result
     // The files are all that `--path.sysfs` has, so they are read even where a query would do.
     let from_files = Settings { source: Some(Source::Sysfs), ..settings.clone() };
     for settings in [from_files, settings] {
-        one_shot(environment.clone(), settings, Purpose::Report).snapshot(PATIENCE).await;
+        one_shot(environment.clone(), settings, Purpose::Report).snapshot(TIMEOUT).await;
     }
     archive::pack(&scrub::anonymous(recorder.recording(&environment)))
 }

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Output;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
-
-use parking_lot::Mutex;
 
 use super::{reply_name, report_name};
 use crate::decode::mad::{Query, Request};
@@ -51,7 +49,12 @@ impl Recorder {
             };
             roots.iter().find_map(below).unwrap_or_else(|| path.to_owned())
         };
-        self.recording.lock().iter().map(|(path, item)| (rooted(path), item.clone())).collect()
+        self.recording
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(path, item)| (rooted(path), item.clone()))
+            .collect()
     }
 
     fn keep<T>(&self, path: &Path, result: &io::Result<T>, item: impl FnOnce(&T) -> Item) {
@@ -60,7 +63,7 @@ impl Recorder {
             Err(error) if error.kind() == ErrorKind::NotFound => return,
             Err(error) => Item::Failed(error.to_string()),
         };
-        let mut recording = self.recording.lock();
+        let mut recording = self.recording.lock().unwrap();
         // A link to a directory is also visited as one.
         if !matches!(recording.get(path), Some(Item::Link(_))) {
             recording.insert(path.to_owned(), item);
@@ -86,6 +89,10 @@ impl Machine for Recorder {
         let path = device.join(reply_name(request.query));
         self.keep(&path, &reply, |reply| Item::Reply(request.query, reply.clone()));
         reply
+    }
+
+    fn time(&self) -> Duration {
+        self.machine.time()
     }
 
     fn opapmaquery(&self, arguments: &[&str], timeout: Duration) -> io::Result<Output> {
@@ -131,7 +138,7 @@ impl Folder for RecordedFolder {
         // This stays if the read hangs.
         self.recorder.keep(&path, &Ok(()), |()| Item::Failed("no answer".to_owned()));
         let length = self.folder.read(name, buffer);
-        self.recorder.recording.lock().remove(&path);
+        self.recorder.recording.lock().unwrap().remove(&path);
         self.recorder.keep(&path, &length, |&length| Item::File(buffer[..length].to_vec()));
         length
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::recorder::{Item, Recording};
+use crate::collectors::device::is_unnamed;
 use crate::decode::mad::{CableBlock, Class, Query};
 use crate::decode::{cable, opapmaquery, port_info, sysfs};
-use crate::facts::is_unnamed;
 use crate::model::Guid;
 
 /// Of a locally administered EUI-64, which no vendor gives out.

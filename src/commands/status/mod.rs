@@ -9,11 +9,10 @@ use std::time::Duration;
 
 pub use report::Report;
 
-use super::{PATIENCE, one_shot};
-use crate::collect::{Purpose, Settings};
-use crate::facts::{Fact, Ipoib};
+use super::{TIMEOUT, one_shot};
+use crate::collectors::{diagnostics, infiniband, ipoib};
 use crate::health::Expectations;
-use crate::model::Collector;
+use crate::schedule::{Purpose, Settings};
 use crate::source::Environment;
 
 /// Rates are averages over this time.
@@ -21,17 +20,16 @@ const INTERVAL: Duration = Duration::from_secs(1);
 
 pub async fn run(environment: Environment, mut settings: Settings) -> Report {
     let expectations = Expectations::new(None, settings.source);
-    let shows_infiniband = settings.collectors.contains(&Collector::INFINIBAND);
+    let shows_infiniband = settings.collects(infiniband::COLLECTOR.name);
     let is_shown =
-        |it| it != Ipoib::COLLECTOR && (it != Collector::DIAGNOSTICS || shows_infiniband);
-    settings.collectors.retain(|&collector| is_shown(collector));
+        |it| it != ipoib::COLLECTOR.name && (it != diagnostics::COLLECTOR.name || shows_infiniband);
+    settings.collectors.retain(|collector| is_shown(collector.name));
     let node = one_shot(environment, settings, Purpose::Report);
-    let before = node.snapshot(PATIENCE).await;
-    node.ask_fabric_manager().await;
-    if before.ports().next().is_some() {
+    let before = node.snapshot(TIMEOUT).await;
+    if before.omni_path_ports().next().is_some() {
         tokio::time::sleep(INTERVAL).await;
     }
-    Report::new(&before, &node.snapshot(PATIENCE).await, expectations)
+    Report::new(&before, &node.snapshot(TIMEOUT).await, expectations)
 }
 
 impl Report {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::{Adapter, Fabric, Port, PortState};
+use crate::collectors::fabric_manager::Managers;
+use crate::model::{Adapter, Port, PortState};
 
 #[derive(Debug, Serialize)]
 pub struct FabricReport {
@@ -34,19 +35,20 @@ pub struct InfiniBandReport {
 
 impl FabricReport {
     pub(super) fn new(port: &Port) -> Option<Self> {
-        let Fabric { neighbor_name, managers, inquiries, .. } = &port.fabric;
-        let names = port.vls.iter().map(|vl| {
-            (vl.number, port.fabric.vfabrics_on(vl).map(|it| it.name.clone()).collect::<Vec<_>>())
-        });
-        let managers = managers.iter().map(|manager| ManagerReport {
-            port_guid: manager.port_guid.to_string(),
-            lid: manager.lid.to_string(),
-            state: manager.state.to_string(),
-            priority: manager.priority,
-        });
-        let failures = inquiries.iter().filter_map(|it| it.latest.as_ref()?.as_ref().err());
-        (!inquiries.is_empty()).then(|| Self {
-            neighbor_name: neighbor_name.clone(),
+        let names = port
+            .vls()
+            .iter()
+            .map(|vl| (vl, Vec::from_iter(port.vfabrics_on(vl).map(|it| it.name.clone()))));
+        let managers =
+            port.values.get().into_iter().flat_map(Managers::all).map(|manager| ManagerReport {
+                port_guid: manager.port_guid.to_string(),
+                lid: manager.lid.to_string(),
+                state: manager.state.to_string(),
+                priority: manager.priority,
+            });
+        let failures = port.inquiries().filter_map(|(.., latest)| latest?.as_ref().err());
+        port.inquiries().next().map(|_| Self {
+            neighbor_name: port.neighbor_name().cloned(),
             vfabrics: names.filter(|(_, names)| !names.is_empty()).collect(),
             managers: managers.collect(),
             failures: failures.map(ToString::to_string).collect(),
@@ -59,9 +61,9 @@ impl InfiniBandReport {
         Self {
             device: adapter.name.clone(),
             port: port.number,
-            state: port.reading.link.state.map(PortState::name),
-            nominal_rate_bytes_per_second: port.reading.link.nominal_rate,
-            verbs_timeouts: port.diagnostics.0.get("RcTimeOut").copied(),
+            state: port.link().state.map(PortState::name),
+            nominal_rate_bytes_per_second: port.link().nominal_rate,
+            verbs_timeouts: port.diagnostic("RcTimeOut"),
         }
     }
 }

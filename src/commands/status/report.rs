@@ -5,11 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::optional::{FabricReport, InfiniBandReport};
-use crate::facts::{Identity, Jobs, Pcie, Temperature};
+use crate::collectors::counters::Tally;
+use crate::collectors::device::Identity;
+use crate::collectors::infiniband;
+use crate::collectors::pcie::Pcie;
+use crate::collectors::slurm::Jobs;
+use crate::collectors::temperature::Temperature;
 use crate::health::{self, Expectations, Finding, Severity};
 use crate::model::{
-    Adapter, CABLE_LANES, Cage, Collector, CounterId, Counts, PhysicalState, Port, PortState,
-    Reading, Snapshot, Source,
+    Adapter, CABLE_LANES, Cage, CounterId, Counters, Counts, PhysicalState, Port, PortState,
+    Snapshot, Source,
 };
 
 const WAIT: CounterId = CounterId::named("transmit_wait_flits");
@@ -109,16 +114,19 @@ impl Report {
         let findings = health::findings(now, expectations);
         let worst = findings.first().map(|it| it.severity).filter(|&it| it > Severity::Notice);
         let failing = now.collectors.iter().filter(|status| !status.success);
-        let adapters = now.adapters.iter().map(|it| AdapterReport::new(before, it));
+        let adapters = now.omni_path_adapters().map(|it| AdapterReport::new(before, it));
         Self {
             health: worst.map_or("healthy", Into::into),
             simulated: now.is_demo,
             adapters: now.discovery_failure.is_none().then(|| adapters.collect()),
-            infiniband_ports: now
-                .status_of(Collector::INFINIBAND)
-                .map(|_| now.infiniband_ports().map(InfiniBandReport::new).collect()),
-            slurm_jobs: now.facts.get().map(|Jobs(ids)| ids.clone()),
-            failing_collectors: failing.map(|status| status.collector.name).collect(),
+            infiniband_ports: now.status_of(infiniband::COLLECTOR.name).map(|_| {
+                now.ports()
+                    .filter(|(it, _)| !it.family.is_omni_path)
+                    .map(InfiniBandReport::new)
+                    .collect()
+            }),
+            slurm_jobs: now.values.get().map(|Jobs(ids)| ids.clone()),
+            failing_collectors: failing.map(|status| status.name).collect(),
             findings,
         }
     }
@@ -127,40 +135,41 @@ impl Report {
 impl AdapterReport {
     fn new(before: &Snapshot, adapter: &Adapter) -> Self {
         let port_report = |port: &Port| {
-            let earlier =
-                before.ports().find(|(of, it)| of.name == adapter.name && it.number == port.number);
-            PortReport::new(earlier.map_or(&port.reading, |(_, it)| &it.reading), port)
+            let earlier = before
+                .omni_path_ports()
+                .find(|(of, it)| of.name == adapter.name && it.number == port.number);
+            PortReport::new(earlier.map_or(port, |(_, it)| it), port)
         };
-        let identity = adapter.facts.get::<Identity>().cloned().unwrap_or_default();
+        let identity = adapter.values.get::<Identity>().cloned().unwrap_or_default();
         Self {
             device: adapter.name.clone(),
             node_description: identity.node_description,
             firmware_version: identity.firmware_version,
-            temperature_celsius: adapter.facts.get::<Temperature>().map(|it| it.current),
+            temperature_celsius: adapter.values.get::<Temperature>().map(|it| it.current),
             contexts: identity.contexts,
             free_contexts: identity.free_contexts,
-            pcie: adapter.facts.get().copied().unwrap_or_default(),
+            pcie: adapter.values.get().copied().unwrap_or_default(),
             ports: adapter.ports.iter().map(port_report).collect(),
         }
     }
 }
 
 impl PortReport {
-    fn new(before: &Reading, port: &Port) -> Self {
-        let now = &port.reading;
-        let (info, seconds) = (now.info, seconds_between(before, now));
-        let vls = port.vls.iter().map(|vl| VlReport {
-            vl: vl.number,
-            service_levels: vl.setup.service_levels.clone(),
-            rates: Rates::new(before.counters.vl(vl.number), &vl.counts, seconds),
+    fn new(before: &Port, port: &Port) -> Self {
+        let (link, info, counts) =
+            (port.link(), port.info(), port.counters().map_or_default(|it| it.port));
+        let vls = port.vls().iter().map(|vl| VlReport {
+            vl,
+            service_levels: port.service_levels(vl),
+            rates: Rates::new(before, port, |counters| counters.vl(vl)),
         });
-        let errors = errors(&now.counters.port);
+        let errors = errors(&counts);
         Self {
             port: port.number,
-            state: now.link.state.map(PortState::name),
-            physical_state: now.link.physical_state.map(PhysicalState::name),
-            lid: now.link.lid.filter(|_| now.link.has_lid()).map(|lid| lid.to_string()),
-            link_quality: now.counters.link_quality,
+            state: link.state.map(PortState::name),
+            physical_state: link.physical_state.map(PhysicalState::name),
+            lid: link.lid.filter(|_| link.has_lid()).map(|lid| lid.to_string()),
+            link_quality: port.link_quality(),
             trained_lanes: info.and_then(|info| info.trained_lanes),
             transmit_lanes: info.and_then(|info| info.transmit_lanes),
             receive_lanes: info.and_then(|info| info.receive_lanes),
@@ -170,31 +179,32 @@ impl PortReport {
                 guid: neighbor.guid.to_string(),
                 port: neighbor.port,
             }),
-            has_cable: port.cage.as_ref().map(|cage| *cage != Cage::Empty),
+            has_cable: port.values.get::<Cage>().map(|cage| *cage != Cage::Empty),
             cable: port.cable().cloned().map(|cable| CableReport {
                 vendor: cable.vendor,
                 part_number: cable.part_number,
                 serial_number: cable.serial_number,
                 kind: cable.kind.into(),
                 length_meters: cable.length_meters,
-                temperature_celsius: port.monitors.temperature.value,
-                receive_power_watts: port.monitors.receive_power.value,
+                temperature_celsius: port.monitors().temperature.value,
+                receive_power_watts: port.monitors().receive_power.value,
             }),
-            source: now.source.map(Into::into),
-            rates: Rates::new(Some(&before.counters.port), &now.counters.port, seconds),
+            source: port.source().map(Into::into),
+            rates: Rates::new(before, port, |counters| Some(&counters.port)),
             vls: vls.collect(),
-            unread_errors: errors.iter().flat_map(|_| unread_errors(&now.counters.port)).collect(),
+            unread_errors: errors.iter().flat_map(|_| unread_errors(&counts)).collect(),
             errors,
-            missing: Missing::of(now),
+            missing: Missing::of(port),
             fabric: FabricReport::new(port),
         }
     }
 }
 
 /// Two sources count a few things differently, so readings from two give no rate.
-fn seconds_between(before: &Reading, now: &Reading) -> Option<f64> {
-    let seconds = (now.counted_at? - before.counted_at?).as_secs_f64();
-    (before.source == now.source && seconds > 0.0).then_some(seconds)
+fn seconds_between(before: &Port, now: &Port) -> Option<f64> {
+    let [before, now] = [before, now].map(|port| port.values.get::<Tally>()?.source);
+    let ((source, start), (same, end)) = (before?, now?);
+    (source == same && end > start).then(|| (end - start).as_secs_f64())
 }
 
 fn errors(counts: &Counts) -> Option<BTreeMap<&'static str, u64>> {
@@ -209,11 +219,15 @@ fn unread_errors(counts: &Counts) -> impl Iterator<Item = &'static str> {
 }
 
 impl Rates {
-    fn new(before: Option<&Counts>, now: &Counts, seconds: Option<f64>) -> Self {
+    fn new(before: &Port, now: &Port, select: impl Fn(&Counters) -> Option<&Counts>) -> Self {
         // A counter that was cleared in between has no rate.
         let rate = |id: CounterId| {
-            let grown = now[id]?.checked_sub(before?[id]?)?;
-            Some((id.in_base_unit(grown) as f64 / seconds?).round())
+            let grown =
+                select(now.counters()?)?[id]?.checked_sub(select(before.counters()?)?[id]?)?;
+            Some(
+                (id.in_base_unit(grown, now.family)? as f64 / seconds_between(before, now)?)
+                    .round(),
+            )
         };
         Self {
             transmit_bytes_per_second: rate(CounterId::TRANSMIT_BYTES),
@@ -224,16 +238,18 @@ impl Rates {
 }
 
 impl Missing {
-    fn of(reading: &Reading) -> Option<Self> {
-        let mut values = match reading.source {
+    fn of(port: &Port) -> Option<Self> {
+        let mut values = match port.source() {
             None => vec!["counters", "link quality"],
             Some(Source::Sysfs) => vec!["link quality"],
             Some(Source::Mad | Source::Opapmaquery) => Vec::new(),
         };
-        if reading.info.is_none() {
+        if port.info().is_none() {
             values.extend(["lanes", "neighbour", "cable"]);
         }
-        let (cause, remedy) = match reading.first_failure() {
+        let of_counters = port.unavailable_sources().first().map(|(source, it)| (*source, it));
+        let (cause, remedy) = match of_counters.or(port.info_failure().map(|it| (Source::Mad, it)))
+        {
             Some((source, failure)) => (failure.to_string(), failure.remedy(source)),
             None => ("the flags rule them out".to_owned(), "leave out --source and --no-collector"),
         };

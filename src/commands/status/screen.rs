@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use super::layout::{BOLD, PLAIN, Screen, UNKNOWN};
 use super::optional::{FabricReport, InfiniBandReport};
 use super::report::{AdapterReport, CableReport, PortReport, Rates, Report};
-use crate::facts::Pcie;
+use crate::collectors::pcie::Pcie;
 use crate::health::{Finding, Severity};
 use crate::model::PortState;
 

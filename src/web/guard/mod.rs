@@ -12,12 +12,11 @@ use std::fmt::Display;
 use std::io;
 use std::net::IpAddr;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::task::spawn_blocking;
@@ -118,21 +117,21 @@ impl Guard {
     /// That of the files as they are now, or the last one while they cannot be read in time.
     async fn policy(&self) -> Arc<Policy> {
         let is_free = |file: &&Arc<tokio::sync::Mutex<_>>| file.try_lock().is_ok();
-        let is_stuck = self.latest.lock().is_stuck;
+        let is_stuck = self.latest.lock().unwrap().is_stuck;
         if let Some(file) = self.file.as_ref().filter(|file| !is_stuck || is_free(file)) {
             let reload = async {
                 let mut file = Arc::clone(file).lock_owned().await;
                 spawn_blocking(move || (file.reload(), Arc::clone(&file.policy)).1).await
             };
             let reloaded = timeout(RELOAD_TIMEOUT, reload).await;
-            let mut latest = self.latest.lock();
+            let mut latest = self.latest.lock().unwrap();
             match reloaded {
                 Ok(Ok(policy)) => *latest = Latest { policy, is_stuck: false },
                 _ if std::mem::replace(&mut latest.is_stuck, true) => {}
                 _ => warn!("reading the web configuration hangs; keeping the last one"),
             }
         }
-        Arc::clone(&self.latest.lock().policy)
+        Arc::clone(&self.latest.lock().unwrap().policy)
     }
 
     async fn has_password(
@@ -154,7 +153,7 @@ impl Guard {
     }
 
     fn log_refusal(&self, client: &Client, reason: impl Display) {
-        let mut last_warning = self.last_warning.lock();
+        let mut last_warning = self.last_warning.lock().unwrap();
         if last_warning.is_some_and(|time| time.elapsed() < WARNING_INTERVAL) {
             debug!("refused {}: {reason}", client.address);
         } else {

@@ -5,13 +5,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use axum::http::{HeaderMap, header};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bcrypt::HashParts;
-use parking_lot::Mutex;
 use ring::digest::{SHA256, digest};
 use tokio::sync::Mutex as Queue;
 use tokio::task::spawn_blocking;
@@ -61,7 +60,7 @@ impl Passwords {
         let Some(hash) = users.get(&user).or(users.values().next()).cloned() else { return false };
         // Salted by the hash: a new hash voids it, and timing a comparison tells nothing.
         let fingerprint = digest(&SHA256, &[hash.as_bytes(), &password].concat()).as_ref().to_vec();
-        let is_proven = || is_user && self.proven.lock().get(&user) == Some(&fingerprint);
+        let is_proven = || is_user && self.proven.lock().unwrap().get(&user) == Some(&fingerprint);
         if is_proven() {
             return true;
         }
@@ -81,7 +80,7 @@ impl Passwords {
             let is_right = bcrypt::verify(password, &hash).unwrap_or(false) && is_user;
             *checker = Some(Instant::now() + start.elapsed() * REST);
             if is_right {
-                proven.lock().insert(user, fingerprint);
+                proven.lock().unwrap().insert(user, fingerprint);
             }
             is_right
         });
@@ -89,7 +88,7 @@ impl Passwords {
     }
 
     fn queue_of(&self, address: IpAddr) -> Arc<Queue<()>> {
-        let mut queues = self.queue_by_address.lock();
+        let mut queues = self.queue_by_address.lock().unwrap();
         queues.retain(|_, queue| queue.strong_count() > 0);
         let queue = queues.get(&address).and_then(Weak::upgrade).unwrap_or_default();
         queues.insert(address, Arc::downgrade(&queue));

@@ -1,6 +1,7 @@
 //! Faults to plant in a simulated node, each with the one alert that it must raise.
 
-use omnipath_exporter::model::{CounterId, Limit, PhysicalState, PortState};
+use omnipath_exporter::collectors::memlock::Limit;
+use omnipath_exporter::model::{CounterId, PhysicalState, PortState};
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode};
 
 pub struct Fault {

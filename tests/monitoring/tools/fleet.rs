@@ -11,9 +11,9 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use omnipath_exporter::collect::{Node, Settings};
-use omnipath_exporter::facts::{Fact, Jobs};
-use omnipath_exporter::model::{Collector, CounterId};
+use omnipath_exporter::collectors;
+use omnipath_exporter::model::CounterId;
+use omnipath_exporter::schedule::{Node, Settings};
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedCable, SimulatedNode, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::{metrics, web};
@@ -57,7 +57,7 @@ impl Fleet {
                 // Real nodes do not all poll at the same moment.
                 tokio::time::sleep(pace.scrape_interval().mul_f64(index as f64 / size as f64))
                     .await;
-                members[index].exporter.watch(tokio::time::sleep_until).await
+                members[index].exporter.watch(tokio::time::sleep).await
             });
         }
         let router = Router::new().route("/{index}", get(scrape)).with_state(Arc::clone(&members));
@@ -120,9 +120,9 @@ impl Member {
         let mut defaults = Settings::default();
         if index % NODES_PER_SWITCH < NODES_PER_JOB {
             defaults.collectors.extend([
-                Collector::FABRIC_MANAGER,
-                Jobs::COLLECTOR,
-                Collector::INFINIBAND,
+                collectors::fabric_manager::COLLECTOR,
+                collectors::slurm::COLLECTOR,
+                collectors::infiniband::COLLECTOR,
             ]);
         }
         let settings = Settings {

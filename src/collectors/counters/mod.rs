@@ -1,0 +1,156 @@
+//! A port's counters and link quality, from the best of three sources that works.
+
+mod announcement;
+mod continuity;
+mod mad;
+mod metrics;
+mod opapmaquery;
+mod selection;
+mod sysfs;
+mod wait;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use continuity::Continuity;
+use selection::Selection;
+use tokio::time::Instant;
+use wait::{WaitFiles, Waits};
+
+use super::link::LinkState;
+use super::vl::{self, Setup};
+use super::{READ_TIMEOUT, SHARED_FOR};
+use crate::model::{CounterId, Counters, Failure, Faults, Port, Reason, Source, VlSet};
+use crate::schedule::{
+    Blocking, Collector, Occasion, Outcome, Pace, Part, Purpose, Round, Settings, part,
+};
+use crate::source::DevicePort;
+
+pub const COLLECTOR: Collector = Collector {
+    name: "counters",
+    description: "Port and per-VL counters, and link quality",
+    parts: &[part::<Tally>(), part::<announcement::Announcement>()],
+    needs: &[part::<LinkState>()],
+    sections: metrics::sections,
+    ..Collector::DEFAULT
+};
+
+const SHARED_FOR_WITH_OPAPMAQUERY: Duration = Duration::from_secs(1);
+
+/// One reading of the counters.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub counters: Counters,
+    pub waits: Waits,
+    /// Those that are known to be in use.
+    pub vls: VlSet,
+    /// With the time at which it answered.
+    pub source: Option<(Source, Instant)>,
+    /// The sources that were preferred to it, and failed.
+    pub unavailable: Vec<(Source, Failure)>,
+}
+
+/// How much of the counters is wanted. A source for which all costs no more may give all.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Depth {
+    /// Link quality alone.
+    Quality,
+    /// Link-downs and the errors that link-up wipes.
+    Poll,
+    /// With the VLs that are known to be wanted. Any other is due only once it has counted.
+    Scrape(VlSet),
+}
+
+trait CounterSource: Send {
+    fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure>;
+}
+
+pub struct Reader {
+    selection: Selection,
+    waits: Option<Blocking<WaitFiles>>,
+    /// A named source never changes.
+    continuity: Option<Continuity>,
+    counted_vls: VlSet,
+}
+
+impl Part for Tally {
+    type Subject = DevicePort;
+    type Reader = Reader;
+
+    fn reader(port: &DevicePort, settings: &Settings) -> Option<Reader> {
+        let source = if port.family().is_omni_path { settings.source } else { Some(Source::Sysfs) };
+        Some(Reader {
+            selection: Selection::new(port, source),
+            waits: WaitFiles::new(port).map(|files| Blocking::within(READ_TIMEOUT, files)),
+            continuity: source.is_none().then(|| Continuity::new(port, settings.purpose)).flatten(),
+            counted_vls: VlSet::BASIC,
+        })
+    }
+
+    async fn read(reader: &mut Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+        let configured = round.last::<Setup>().map(|setup| setup.configured());
+        let may_be_any = configured.is_none() && round.settings().collects(vl::COLLECTOR.name);
+        let known = reader.counted_vls.union(configured.unwrap_or_default());
+        let depth = match (round.settings().purpose, round.occasion) {
+            (Purpose::Verdict, _) => Depth::Quality,
+            (_, Occasion::Scrape) => Depth::Scrape(if may_be_any { VlSet::ALL } else { known }),
+            _ => Depth::Poll,
+        };
+        let waits = async {
+            let (Some(files), Depth::Scrape(vls)) = (&reader.waits, depth) else { return None };
+            Some(round.run(files, move |files, faults| files.read(vls, faults)).await)
+        };
+        let mut outcome = Outcome::default();
+        let (mut tally, waits) =
+            tokio::join!(biased; reader.selection.read(depth, round, &mut outcome), waits);
+        if let Some(waits) = waits.map(|waits| outcome.include(waits)) {
+            tally.waits = outcome.faults.required(waits).unwrap_or_default();
+        }
+        if let Some(continuity) = &mut reader.continuity {
+            continuity.apply(&mut tally, depth, &reader.selection, round).await;
+        }
+        let counted = tally.counters.vls.iter().filter(|(_, counts)| counts.has_counted());
+        reader.counted_vls = reader.counted_vls.union(counted.map(|(vl, _)| *vl).collect());
+        outcome.result = Ok(Some(Self { vls: known.union(reader.counted_vls), ..tally }));
+        outcome
+    }
+
+    fn pace(_: &Settings) -> Pace {
+        Pace::Poll
+    }
+
+    fn shelf_life(&self) -> Duration {
+        match self.source {
+            Some((Source::Opapmaquery, _)) => SHARED_FOR_WITH_OPAPMAQUERY,
+            _ => SHARED_FOR,
+        }
+    }
+}
+
+impl Port {
+    pub fn counters(&self) -> Option<&Counters> {
+        Some(&self.values.get::<Tally>()?.counters)
+    }
+
+    /// As the vendor's tools print it.
+    pub fn count(&self, id: CounterId) -> Option<u64> {
+        self.counters()?.port[id]
+    }
+
+    pub fn link_quality(&self) -> Option<u8> {
+        self.counters()?.link_quality
+    }
+
+    pub fn source(&self) -> Option<Source> {
+        Some(self.values.get::<Tally>()?.source?.0)
+    }
+
+    pub fn unavailable_sources(&self) -> &[(Source, Failure)] {
+        self.values.get::<Tally>().map_or(&[], |tally| &tally.unavailable)
+    }
+
+    pub fn is_m_key_protected(&self) -> bool {
+        let failures = self.unavailable_sources().iter().map(|(_, failure)| failure);
+        failures.chain(self.info_failure()).any(|failure| failure.reason == Reason::Protected)
+    }
+}

@@ -1,0 +1,170 @@
+//! Counters from sysfs, which needs no privileges: `hw_counters`, or else `counters/`.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use super::{CounterSource, Depth};
+use crate::decode::sysfs;
+use crate::model::counter_table::{UNCAPPED, Unit};
+use crate::model::{CounterId, Counters, Counts, Failure, Family, Faults, VlSet};
+use crate::source::link_block::LinkBlock;
+use crate::source::registers::Registers;
+use crate::source::{DevicePort, Directory};
+use crate::system::QUERY_TIMEOUT;
+
+/// Exact on four lanes at full speed. The driver scales it up for a narrower link.
+const FLIT_TIMES_PER_CYCLE: u64 = 2;
+
+/// Most VLs are never used. A scrape asks only whether they have carried data, and this often
+/// reads their other counters too.
+const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
+
+type VlFiles = (u8, Vec<(CounterId, String)>);
+
+static VL_FILES: LazyLock<Vec<VlFiles>> = LazyLock::new(|| {
+    let file = |id: CounterId, vl: u8| Some((id, id.per_vl?.1.replace('#', &vl.to_string())));
+    let files = |vl| (vl, CounterId::all().filter_map(|id| file(id, vl)).collect());
+    VlSet::ALL.iter().map(files).collect()
+});
+
+pub struct Sysfs {
+    family: &'static Family,
+    registers: Registers,
+    link_block: LinkBlock,
+    standard: Directory,
+    /// Going from `hw_counters` to the capped `counters/` would look like a clear.
+    has_had_registers: bool,
+    swept: Option<Instant>,
+}
+
+impl Sysfs {
+    pub fn new(port: &DevicePort) -> Self {
+        Self {
+            family: port.family(),
+            registers: Registers::new(port),
+            link_block: LinkBlock::default(),
+            standard: port.directory("counters"),
+            has_had_registers: false,
+            swept: None,
+        }
+    }
+
+    fn read_register(&mut self, id: CounterId, file: &str, faults: &mut Faults) -> Option<u64> {
+        let count = faults.required(self.registers.read(file))?;
+        count.checked_mul(if id.unit == Unit::FlitTimes { FLIT_TIMES_PER_CYCLE } else { 1 })
+    }
+
+    fn read_port(&mut self, ids: &[CounterId], counters: &mut Counters, faults: &mut Faults) {
+        let of_link = ids.iter().filter(|id| id.needs_link).flat_map(|id| id.registers);
+        let of_link: Vec<_> = of_link.copied().collect();
+        let link_block = self.link_block.read(&mut self.registers, &of_link, faults);
+        for &id in ids {
+            counters.port[id] = id.registers.iter().try_fold(0_u64, |sum, file| {
+                sum.checked_add(match id.needs_link {
+                    true => *link_block.get(file)?,
+                    false => self.read_register(id, file, faults)?,
+                })
+            });
+            counters.unlike_port_status[id] = id.sources_disagree;
+        }
+    }
+
+    fn read_vls(&mut self, wanted: VlSet, faults: &mut Faults) -> Vec<(u8, Counts)> {
+        let sweeps = self.swept.is_none_or(|swept| swept.elapsed() > SWEEP_INTERVAL);
+        self.swept = if sweeps { Some(Instant::now()) } else { self.swept };
+        let mut vls = Vec::with_capacity(wanted.iter().count());
+        for (vl, files) in VL_FILES.iter() {
+            let is_due = sweeps || wanted.contains(*vl) || self.has_carried_data(files);
+            if !is_due
+                || !files
+                    .iter()
+                    .any(|(_, file)| self.registers.should_have(file) && self.registers.has(file))
+            {
+                continue;
+            }
+            // A bad file of a VL that is not shown costs no value.
+            let faults = if wanted.contains(*vl) { &mut *faults } else { &mut Faults::default() };
+            let mut counts = Counts::default();
+            for (id, file) in files {
+                if self.registers.should_have(file) && !self.registers.is_out_of_reach(file) {
+                    counts[*id] = self.read_register(*id, file, faults);
+                }
+            }
+            vls.push((*vl, counts));
+        }
+        vls
+    }
+
+    fn has_carried_data(&mut self, files: &[(CounterId, String)]) -> bool {
+        let mut data = files.iter().filter(|(id, _)| id.unit == Unit::Flits);
+        data.any(|(_, file)| self.registers.read(file).is_ok_and(|flits| flits > 0))
+    }
+}
+
+impl CounterSource for Sysfs {
+    fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure> {
+        // There is none here, and reading any register would send commands to the firmware.
+        if depth == Depth::Quality {
+            return Ok(Counters::default());
+        }
+        match self.family.is_omni_path.then(|| self.registers.visit()) {
+            Some(Ok(())) => self.has_had_registers = true,
+            Some(Err(failure)) if self.has_had_registers => return Err(failure),
+            _ => {}
+        }
+        let (mut in_registers, mut elsewhere) = (Vec::new(), Vec::new());
+        let is_polled = |id: &CounterId| id.wiped_at_link_up || *id == CounterId::LINK_DOWNED;
+        for id in CounterId::all().filter(|id| depth != Depth::Poll || is_polled(id)) {
+            if !(self.has_had_registers && self.registers.should_have(id.registers[0])) {
+                elsewhere.push(id);
+            } else if !self.registers.is_out_of_reach(id.registers[0]) {
+                in_registers.push(id);
+            } else if id.standard_file.is_some_and(|(_, cap)| cap == UNCAPPED) {
+                elsewhere.push(id);
+            }
+        }
+        let mut counters = Counters::default();
+        self.read_port(&in_registers, &mut counters, faults);
+        if let (true, Depth::Scrape(wanted)) = (self.has_had_registers, depth) {
+            counters.vls = self.read_vls(wanted, faults);
+        }
+        if !elsewhere.is_empty() {
+            match read_standard(&mut self.standard, self.family, &elsewhere, &mut counters, faults)
+            {
+                Err(failure) if !self.has_had_registers => return Err(failure),
+                result => _ = faults.required(result),
+            }
+        }
+        Ok(counters)
+    }
+}
+
+/// From `counters/`.
+fn read_standard(
+    standard: &mut Directory,
+    family: &Family,
+    ids: &[CounterId],
+    counters: &mut Counters,
+    faults: &mut Faults,
+) -> Result<(), Failure> {
+    let files = standard.visit()?;
+    for &id in ids {
+        let Some((file, cap)) = id.standard_file else { continue };
+        let asked = Instant::now();
+        let count = files.read(file, sysfs::count);
+        // Older kernels have no multicast files.
+        let count = if file.starts_with("multicast") {
+            faults.optional(count)
+        } else {
+            faults.required(count)
+        };
+        counters.set(id, count, cap);
+        counters.saturated[id] |= count.is_some() && count == family.short_ceiling;
+        counters.unlike_port_status[id] = cap != UNCAPPED;
+        // Each read is a query to firmware. If that is silent, the rest would wait as long.
+        if count.is_none() && asked.elapsed() > QUERY_TIMEOUT / 2 {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! The whole node: snapshots on demand, and the polls and refreshes between them.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::clock::{SLACK, until_next};
+use super::ledger::Ledger;
+use super::roster::{Member, Roster};
+use super::round::Slots;
+use super::{Context, Occasion, Round, Settings};
+use crate::model::{Adapter, Failure, Port, Snapshot};
+use crate::source::Environment;
+
+/// Its methods need a Tokio runtime.
+pub struct Node {
+    context: Arc<Context>,
+    roster: Mutex<Roster>,
+    slots: Slots,
+}
+
+/// The rounds of all subjects: the node's, then each adapter's followed by those of its ports.
+struct Rounds {
+    members: Result<Vec<Arc<Member>>, Failure>,
+    all: Vec<Arc<Round>>,
+    task: JoinHandle<()>,
+}
+
+impl Node {
+    pub fn new(environment: Environment, settings: Settings) -> Self {
+        let (environment, ledger) = (Arc::new(environment), Ledger::new(&settings.collectors));
+        let context = Arc::new(Context { environment, settings, workers: Arc::default(), ledger });
+        let slots = Slots::new(&context, &context.environment, "this node", None);
+        Self { roster: Roster::new(&context).into(), slots, context }
+    }
+
+    pub fn collectors(&self) -> Vec<&'static str> {
+        self.context.settings.collectors.iter().map(|collector| collector.name).collect()
+    }
+
+    /// Reads what must be fresh, and returns within `time_limit` whatever the driver does.
+    pub async fn snapshot(&self, time_limit: Duration) -> Snapshot {
+        self.snapshot_of(self.collectors(), time_limit).await
+    }
+
+    pub async fn snapshot_of(
+        &self,
+        collectors: Vec<&'static str>,
+        time_limit: Duration,
+    ) -> Snapshot {
+        // The reads keep their own timeouts, so that an impatient client spoils nobody's scrape.
+        let Rounds { members, all, task } = self.begin(Occasion::Scrape, collectors.clone());
+        timeout(time_limit, task).await.ok();
+
+        let (mut rounds, mut late) = (all.iter(), Vec::new());
+        let mut values = || rounds.next().map_or_default(|it| it.values(&collectors, &mut late));
+        let mut snapshot = Snapshot { values: values(), ..Snapshot::default() };
+        for Member { device, .. } in members.iter().flatten().map(Arc::as_ref) {
+            let (name, family, of_adapter) = (device.name.clone(), device.family, values());
+            let ports =
+                device.ports.iter().map(|&number| Port { number, family, values: values() });
+            snapshot.adapters.push(Adapter {
+                name,
+                family,
+                values: of_adapter,
+                ports: ports.collect(),
+            });
+        }
+        let statuses = self.context.ledger.statuses();
+        snapshot.collectors = statuses.filter(|status| collectors.contains(&status.name)).collect();
+        snapshot.collectors.iter_mut().for_each(|it| it.success &= !late.contains(&it.name));
+        Snapshot {
+            discovery_failure: members.err(),
+            is_demo: self.context.settings.is_demo,
+            ..snapshot
+        }
+    }
+
+    /// Polls and refreshes for ever, and waits in between with `sleep`.
+    pub async fn watch<F: Future>(&self, sleep: impl Fn(Duration) -> F) -> ! {
+        let settings = &self.context.settings;
+        // Even without polls, one reading at the start says which source works.
+        let mut occasion = Occasion::Poll;
+        loop {
+            self.begin(occasion, self.collectors());
+            let now = self.context.environment.machine.time();
+            let refresh = until_next(settings.refresh_interval, now)
+                .min(until_next(settings.cable_interval, now));
+            let poll =
+                settings.poll_interval.map(|it| until_next(it, now)).filter(|it| *it <= refresh);
+            occasion = if poll.is_some() { Occasion::Poll } else { Occasion::Refresh };
+            sleep(poll.unwrap_or(refresh)).await;
+        }
+    }
+
+    fn begin(&self, occasion: Occasion, collectors: Vec<&'static str>) -> Rounds {
+        let mut roster = self.roster.lock().unwrap();
+        let members = roster.update(&self.context);
+        let time = self.context.environment.machine.time() + SLACK;
+        let of_members = members.iter().flatten().flat_map(|member| &member.slots);
+        let round = |slots| Round::new(&self.context, slots, occasion, time, roster.changes);
+        let all: Vec<_> = [&self.slots].into_iter().chain(of_members).map(round).collect();
+        let rounds = all.clone();
+        let task = tokio::spawn(async move {
+            join_all(rounds.into_iter().map(|round| round.update_all(&collectors))).await;
+        });
+        Rounds { members, all, task }
+    }
+}
