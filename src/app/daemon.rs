@@ -19,7 +19,7 @@ impl Exporter for Arc<Node> {
     const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
 
     async fn scrape(&self, timeout: Duration, filter: Filter) -> Result<String, String> {
-        let snapshot = self.snapshot_of(filter.apply(self.collectors())?, timeout).await;
+        let snapshot = self.snapshot_of(&filter.apply(self.collectors())?, timeout).await;
         Ok(metrics::encode(snapshot, |_| true))
     }
 }

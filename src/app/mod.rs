@@ -29,7 +29,7 @@ use crate::web::{ConfigError, Guard};
 const WRONG_USAGE: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let Loaded { cli, for_reader, found: Found { mistake, warnings } } = match settings::load() {
+    let Loaded { cli, resolved, found: Found { mistake, warnings } } = match settings::load() {
         Ok(loaded) => loaded,
         Err(error) if error.use_stderr() => return refuse(&error),
         // `-h 1` picks an adapter in the vendor's tools, and must not pass for a healthy node.
@@ -41,7 +41,11 @@ pub fn run() -> ExitCode {
     if let Some(command) = &cli.command {
         return match env::var_os(reader::VARIABLE) {
             Some(_) => one_shot::read(&cli, command),
-            None => one_shot::run(command, &for_reader, mistake),
+            None => one_shot::run(
+                command,
+                &serde_json::to_string(&resolved).expect("every key is a string"),
+                mistake,
+            ),
         };
     }
     let _log = logging::start_queued(&cli.log);

@@ -1,6 +1,5 @@
 //! The cable in a port, through CableInfo queries.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::link::{self, LinkState, LinkUp};
@@ -34,8 +33,8 @@ impl Part for Cage {
         settings.sends_queries().then(|| Blocking::new(Agent::new(port)))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let is_up = round.get::<LinkUp>().await.is_some_and(|link| link.is_up());
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
+        let is_up = round.get::<LinkUp>().is_some_and(|link| link.is_up());
         let read = move |agent: &mut Agent, _: &mut Faults| {
             match memory(agent, &[CableBlock::Product, CableBlock::Serial]) {
                 Ok(memory) => Ok(Some(memory.cage())),
@@ -51,14 +50,14 @@ impl Part for Cage {
         round.run(reader, read).await
     }
 
-    async fn key(round: &Arc<Round>) -> Option<u64> {
-        let link = round.get::<LinkState>().await?;
+    fn key(round: &Round) -> Option<u64> {
+        let link = round.get::<LinkState>()?;
         // A port that does not answer PortInfo is asked nothing else.
         if link.info_failure.is_some() || link.info.is_some_and(|info| !info.takes_qsfp_cable) {
             return None;
         }
         // No cable is swapped under a link that stays up. Under a dead one, only asking tells.
-        let link_up = round.get::<LinkUp>().await?;
+        let link_up = round.get::<LinkUp>()?;
         Some(key_of((link_up.number, (!link_up.is_up()).then_some(link.read_at))))
     }
 }
@@ -72,8 +71,8 @@ impl Part for Monitors {
         Some(Blocking::new(Agent::new(port)))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let Some(cable) = monitored(round).await else { return Outcome::default() };
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
+        let Some(cable) = monitored(round) else { return Outcome::default() };
         let Settings { purpose, cable_interval, .. } = *round.settings();
         let read = move |agent: &mut Agent, _: &mut Faults| match purpose {
             Purpose::Dump => recall_monitors(agent, &cable, cable_interval).map(Some),
@@ -87,13 +86,13 @@ impl Part for Monitors {
     }
 
     /// One cable's readings must not appear beside another's serial number.
-    async fn key(round: &Arc<Round>) -> Option<u64> {
-        monitored(round).await.map(|it| key_of((it.vendor, it.part_number, it.serial_number)))
+    fn key(round: &Round) -> Option<u64> {
+        monitored(round).map(|it| key_of((it.vendor, it.part_number, it.serial_number)))
     }
 }
 
-async fn monitored(round: &Arc<Round>) -> Option<Cable> {
-    round.get::<Cage>().await?.cable().filter(|cable| cable.kind.has_monitors()).cloned()
+fn monitored(round: &Round) -> Option<Cable> {
+    round.get::<Cage>()?.cable().filter(|cable| cable.kind.has_monitors()).cloned()
 }
 
 fn read_monitors(agent: &mut Agent, cable: &Cable) -> Result<Monitors, Failure> {

@@ -1,7 +1,6 @@
 //! What an adapter says of itself in sysfs.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use crate::decode::sysfs;
 use crate::model::{Failure, Faults, Guid};
@@ -72,7 +71,7 @@ impl Part for Identity {
         Some(Blocking::new(device.clone()))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 }

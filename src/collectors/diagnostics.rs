@@ -1,7 +1,6 @@
 //! The driver's own counters. Reading them sends 24 commands to the link's firmware.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::link::{self, LinkUp};
 use crate::decode::sysfs;
@@ -130,12 +129,12 @@ impl Part for Diagnostics {
         Some(Blocking::new((port.clone(), LinkBlock::default())))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 
-    async fn key(round: &Arc<Round>) -> Option<u64> {
-        LinkUp::of(round).await
+    fn key(round: &Round) -> Option<u64> {
+        LinkUp::of(round)
     }
 }
 

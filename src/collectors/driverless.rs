@@ -1,7 +1,6 @@
 //! Omni-Path cards on the PCI bus that no driver has taken.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use crate::decode::printable;
 use crate::model::{Failure, Faults};
@@ -35,11 +34,11 @@ impl Part for Driverless {
         Some(Blocking::new(Bus { environment: node.clone(), others: BTreeSet::new() }))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 
-    async fn key(round: &Arc<Round>) -> Option<u64> {
+    fn key(round: &Round) -> Option<u64> {
         Some(round.roster)
     }
 }

@@ -1,7 +1,5 @@
 //! The IP interfaces that run over an adapter.
 
-use std::sync::Arc;
-
 use crate::decode::{printable, sysfs};
 use crate::model::{Failure, Faults};
 use crate::schedule::{Blocking, Collector, Outcome, Part, Round, Settings, part};
@@ -38,7 +36,7 @@ impl Part for Ipoib {
         Some(Blocking::new(device.clone()))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 }

@@ -1,7 +1,5 @@
 //! The PCIe link of an adapter.
 
-use std::sync::Arc;
-
 use crate::decode::sysfs::{aer_total, pcie_lanes, pcie_speed};
 use crate::model::{Failure, Faults};
 use crate::schedule::{Blocking, Collector, Outcome, Part, Round, Settings, part};
@@ -43,7 +41,7 @@ impl Part for Pcie {
         Some(Blocking::new(device.clone()))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::sync::Arc;
 
 use procfs::process::{Process, Stat};
 use procfs::{FromRead, ProcResult};
@@ -35,7 +34,7 @@ impl Part for Usage {
         Some(None)
     }
 
-    async fn read(files: &mut Self::Reader, _: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(files: &mut Self::Reader, _: &Round) -> Outcome<Option<Self>> {
         let failed = |error| Failure::new(Reason::Failed, format!("/proc/self: {error}"));
         Outcome::of(|_| read(files).map(Some).map_err(failed))
     }

@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::decode::{slurm, sysfs};
 use crate::model::{Failure, Faults};
@@ -44,7 +43,7 @@ impl Part for Jobs {
         ))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 

@@ -1,7 +1,5 @@
 //! The temperature of an adapter's chip.
 
-use std::sync::Arc;
-
 use crate::decode::sysfs::finite;
 use crate::model::{Failure, Faults};
 use crate::schedule::{Blocking, Collector, Outcome, Part, Round, Settings, part};
@@ -49,7 +47,7 @@ impl Part for Temperature {
         Some(Blocking::new(device.clone()))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         round.run(reader, read).await
     }
 }

@@ -1,7 +1,6 @@
 //! How the subnet manager has set up the virtual lanes.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::counters::Tally;
 use super::link::{self, LinkState, LinkUp};
@@ -50,9 +49,9 @@ impl Part for Setup {
         Some(Blocking::new(port.clone()))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         // Without a LID the maps are still those of power-on, which carry no traffic.
-        let has_lid = round.get::<LinkUp>().await.is_some_and(|it| it.has_lid());
+        let has_lid = round.get::<LinkUp>().is_some_and(|it| it.has_lid());
         let read = move |port: &mut DevicePort, faults: &mut Faults| {
             let levels = has_lid.then(|| faults.optional(service_levels(port))).flatten();
             let mut mtus = port.directory("vl2mtu");
@@ -64,8 +63,8 @@ impl Part for Setup {
         round.run(reader, read).await
     }
 
-    async fn key(round: &Arc<Round>) -> Option<u64> {
-        LinkUp::of(round).await
+    fn key(round: &Round) -> Option<u64> {
+        LinkUp::of(round)
     }
 }
 
@@ -94,8 +93,8 @@ impl Part for Buffers {
         Some(Blocking::new(Agent::new(port)))
     }
 
-    async fn read(reader: &mut Self::Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let info = round.get::<LinkState>().await.and_then(|link| link.info);
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
+        let info = round.get::<LinkState>().and_then(|link| link.info);
         let Some(unit) = info.map(|info| info.buffer_unit_bytes) else { return Outcome::default() };
         let read = move |agent: &mut Agent, _: &mut Faults| {
             Ok(Some(Self(port_info::decode_buffers(&agent.ask(Query::BufferControl)?, unit)?)))
@@ -104,9 +103,9 @@ impl Part for Buffers {
     }
 
     /// Only PortInfo has their unit.
-    async fn key(round: &Arc<Round>) -> Option<u64> {
-        round.get::<LinkState>().await?.info?;
-        LinkUp::of(round).await
+    fn key(round: &Round) -> Option<u64> {
+        round.get::<LinkState>()?.info?;
+        LinkUp::of(round)
     }
 }
 

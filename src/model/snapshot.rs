@@ -10,12 +10,17 @@ pub type AnyValue = Arc<dyn Any + Send + Sync>;
 
 /// What the collectors have read about one thing, each value under its own type.
 #[derive(Debug, Clone, Default)]
-pub struct Values(pub Vec<(TypeId, AnyValue)>);
+pub struct Values(Vec<(TypeId, AnyValue)>);
 
 impl Values {
     /// `None` if its collector is off, has failed or has found nothing to read.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast_ref()
+    }
+
+    pub fn set(&mut self, id: TypeId, value: Option<AnyValue>) {
+        self.0.retain(|(other, _)| *other != id);
+        self.0.extend(value.map(|value| (id, value)));
     }
 }
 

@@ -3,213 +3,194 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
-use tokio::sync::Notify;
-use tokio::time::{Instant, sleep_until, timeout_at};
+use tokio::time::{Instant, sleep_until};
 
+use super::collector::AnyReader;
 use super::ledger::Tracker;
-use super::{Occasion, Outcome, Pace, Part, Round};
+use super::{Listed, Occasion, Pace, Round};
 use crate::model::{AnyValue, Reason};
 
 /// A background value whose reads hang is kept for this many intervals.
 const LIFETIME: u32 = 3;
-/// After failures in a row we wait 1, 2, 4 and then this many intervals.
-const LONGEST_PAUSE: u128 = 8;
+/// After failures in a row we wait 1, 2, 4 and then 8 intervals.
+const MOST_DOUBLINGS: u32 = 3;
 
-/// A [`Cached`], with its type put aside.
-pub trait AnyCached: Send + Sync {
-    /// Reads it if this round should, and gives what is then valid.
-    fn update(self: Arc<Self>, round: Arc<Round>) -> BoxFuture<'static, Option<AnyValue>>;
-
-    /// The latest value, however old.
-    fn last(&self) -> Option<AnyValue>;
-
-    /// What a scrape that cannot wait for its round may have.
-    fn stand_in(&self) -> Option<AnyValue>;
+pub struct Cached {
+    pub part: &'static Listed,
+    pub pace: Pace,
+    reader: tokio::sync::Mutex<Box<dyn AnyReader>>,
+    state: Mutex<State>,
 }
 
-pub struct Cached<P: Part> {
-    pace: Pace,
-    reader: tokio::sync::Mutex<P::Reader>,
-    state: Mutex<State<P>>,
-    has_read: Notify,
-}
-
-struct State<P> {
-    /// With the end of its read.
-    value: Option<(Arc<P>, Instant)>,
-    /// Of the latest read. A poll reads less than a scrape needs.
+struct Reading {
+    value: AnyValue,
+    /// A poll reads less than a scrape needs.
     occasion: Occasion,
+    ended: Instant,
+    shelf_life: Duration,
+}
+
+struct State {
+    last: Option<Reading>,
+    tracker: Tracker,
     key: Option<u64>,
     is_hidden: bool,
     /// The multiple of the interval in which the latest read began.
     turn: u128,
     failures: u32,
     is_reading: bool,
-    awaited_until: Instant,
-    tracker: Tracker,
+    /// Until then, a round waits for a value that is new.
+    awaited_until: Option<Instant>,
 }
 
-impl<P: Part> AnyCached for Cached<P> {
-    fn update(self: Arc<Self>, round: Arc<Round>) -> BoxFuture<'static, Option<AnyValue>> {
-        Box::pin(async move {
-            match (self.pace, round.occasion) {
-                (Pace::Every(_) | Pace::Own, _) => self.update_in_background(round).await,
-                (Pace::Scrape, Occasion::Poll) | (_, Occasion::Refresh) => {}
-                _ => self.read_unless_shared(&round).await,
-            }
-            self.last()
-        })
-    }
-
-    fn last(&self) -> Option<AnyValue> {
-        let state = self.state();
-        let (value, read_at) = state.value.as_ref().filter(|_| !state.is_hidden)?;
-        let is_expired = matches!(self.pace, Pace::Every(it) if read_at.elapsed() > it * LIFETIME);
-        (!is_expired).then(|| Arc::clone(value) as AnyValue)
-    }
-
-    fn stand_in(&self) -> Option<AnyValue> {
-        self.last().filter(|_| !matches!(self.pace, Pace::Scrape | Pace::Poll))
-    }
-}
-
-impl<P: Part> Cached<P> {
-    pub fn new(reader: P::Reader, pace: Pace, tracker: Tracker) -> Self {
+impl Cached {
+    pub fn new(
+        part: &'static Listed,
+        pace: Pace,
+        reader: Box<dyn AnyReader>,
+        tracker: Tracker,
+    ) -> Self {
         let state = State {
-            value: None,
-            occasion: Occasion::Refresh,
+            last: None,
+            tracker,
             key: None,
             is_hidden: false,
             turn: 0,
             failures: 0,
             is_reading: false,
-            awaited_until: Instant::now(),
-            tracker,
+            awaited_until: None,
         };
-        Self { pace, reader: reader.into(), state: state.into(), has_read: Notify::new() }
+        Self { part, pace, reader: reader.into(), state: state.into() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State<P>> {
-        self.state.lock().unwrap()
+    /// The latest value, unless it is hidden or has expired.
+    pub fn value(&self, now: Instant) -> Option<AnyValue> {
+        self.state().valid(self.pace, now).cloned()
+    }
+
+    /// Whether a lack of a value is final, for now.
+    pub fn is_settled(&self) -> bool {
+        let state = self.state();
+        state.is_hidden || state.key.is_some() && !state.is_reading
     }
 
     /// Rounds take turns. One that has waited for a read shares its value.
-    async fn read_unless_shared(&self, round: &Arc<Round>) {
+    pub async fn read_now(&self, round: &Round) -> Option<AnyValue> {
         let mut reader = self.reader.lock().await;
-        let is_shared = |state: &State<P>| {
-            let Some((value, read_at)) = &state.value else { return false };
-            let shelf_life = value.shelf_life();
-            !shelf_life.is_zero()
-                && state.occasion >= round.occasion
-                && round.began < *read_at + shelf_life
+        let is_shared = |it: &&Reading| {
+            !it.shelf_life.is_zero()
+                && it.occasion >= round.occasion
+                && round.began < it.ended + it.shelf_life
         };
-        if is_shared(&self.state()) {
-            return;
+        if let Some(shared) = self.state().last.as_ref().filter(is_shared) {
+            return Some(Arc::clone(&shared.value));
         }
-        let outcome = P::read(&mut reader, round).await;
+        let outcome = reader.read(round).await;
         let mut state = self.state();
         state.tracker.count(outcome.recovered);
         // A poll reads fewer files, so it must not declare a fault mended.
         if round.occasion == Occasion::Scrape || outcome.failures().next().is_some() {
             state.tracker.record(&outcome);
         }
-        state.occasion = round.occasion;
-        state.value = outcome.result.ok().flatten().map(|value| (Arc::new(value), Instant::now()));
+        state.last = outcome.result.ok().flatten().map(|it| Reading::new(it, round));
+        state.last.as_ref().map(|it| Arc::clone(&it.value))
     }
 
-    async fn update_in_background(self: &Arc<Self>, round: Arc<Round>) {
-        let key = P::key(&round).await;
-        let awaited_until = self.start_if_due(key, round);
-        while let has_read = self.has_read.notified()
-            && self.state().is_reading
-            && Instant::now() < awaited_until
-        {
-            timeout_at(awaited_until, has_read).await.ok();
-        }
-        // The read may yet succeed, but a value that is missing now must not look healthy.
-        let is_missing = key.is_some() && self.last().is_none();
+    /// Starts a read in the background if one is due. Tells until when it is worth waiting for.
+    pub fn read_if_due(self: &Arc<Self>, round: &Arc<Round>, now: Instant) -> Option<Instant> {
+        let (key, settings) = ((self.part.key)(round), round.settings());
         let mut state = self.state();
-        if is_missing && state.is_reading {
-            state.tracker.account(1, Duration::ZERO);
+        // A read that is not wanted for now is no fault, but nor has it mended.
+        if std::mem::replace(&mut state.is_hidden, key.is_none()) != key.is_none() {
+            let is_failing = key.is_some() && key == state.key && state.failures > 0;
+            state.tracker.account(is_failing.into(), Duration::ZERO);
         }
-    }
-
-    /// Gives the time until which a value that is new is worth waiting for.
-    fn start_if_due(self: &Arc<Self>, key: Option<u64>, round: Arc<Round>) -> Instant {
-        let (now, is_missing, settings) = (Instant::now(), self.last().is_none(), round.settings());
-        let mut state = self.state();
-        state.is_hidden = key.is_none();
-        if state.is_hidden {
-            state.tracker.account(0, Duration::ZERO);
-            return now;
+        key?;
+        if std::mem::replace(&mut state.key, key) != key {
+            (state.last, state.failures) = (None, 0);
+            state.awaited_until = Some(now + settings.settle_time);
+        } else if state.is_reading || !state.is_due(self.pace, round, now) {
+            return state.awaited_until;
         }
-        let is_new = std::mem::replace(&mut state.key, key) != key;
-        let mut start = now;
-        let is_due = match (self.pace, &state.value) {
-            (Pace::Every(interval), _) => {
-                let turn = round.time.as_nanos() / interval.as_nanos();
-                let pause = (1 << state.failures.saturating_sub(1).min(8)).min(LONGEST_PAUSE);
-                // A scrape comes at each node's own moment, so it leaves this to the next tick.
-                let may_start = round.occasion != Occasion::Scrape || is_missing;
-                let is_due = may_start && !state.is_reading && turn.abs_diff(state.turn) >= pause;
-                state.turn = if is_new || is_due { turn } else { state.turn };
-                is_due
-            }
-            (_, Some((value, read_at))) => {
-                start = *read_at + value.shelf_life();
-                !state.is_reading && start < now + settings.refresh_interval
-            }
-            (_, None) => !state.is_reading,
-        };
-        if is_new {
-            (state.value, state.failures) = (None, 0);
-            state.awaited_until = now + settings.settle_time;
-        } else if is_due {
-            state.awaited_until = now;
-        }
-        if is_new || is_due {
-            state.is_reading = true;
-            tokio::spawn(Arc::clone(self).read_in_background(start, key, round));
-        }
+        (state.is_reading, state.turn) = (true, turn(self.pace, round));
+        let start = state
+            .last
+            .as_ref()
+            .filter(|_| self.pace == Pace::Own)
+            .map(|it| it.ended + it.shelf_life);
+        tokio::spawn(Arc::clone(self).read_in_background(start, key, Arc::clone(round)));
         state.awaited_until
     }
 
     async fn read_in_background(
         self: Arc<Self>,
-        start: Instant,
+        start: Option<Instant>,
         key: Option<u64>,
         round: Arc<Round>,
     ) {
-        if start > Instant::now() {
+        if let Some(start) = start {
             sleep_until(start).await;
         }
+        // With another key it is about a link or a cable that has gone, and another read is queued.
         let mut reader = self.reader.lock().await;
-        if self.state().key == key {
-            let outcome = P::read(&mut reader, &round).await;
-            self.store(key, outcome);
+        if self.state().key != key {
+            return;
         }
-    }
-
-    fn store(&self, key: Option<u64>, outcome: Outcome<Option<P>>) {
+        let outcome = reader.read(&round).await;
         let mut state = self.state();
-        // Otherwise it is about a link or a cable that has gone, and another read is queued.
         if state.key != key {
             return;
         }
         state.tracker.record(&outcome);
         match outcome.result {
             Ok(value) => {
-                state.value = value.map(|value| (Arc::new(value), Instant::now()));
-                state.failures = 0;
+                (state.last, state.failures) = (value.map(|it| Reading::new(it, &round)), 0)
             }
             Err(failure) => {
                 // No answer is a missed refresh, but an error says that the old value is wrong.
-                state.value.take_if(|_| failure.reason != Reason::Timeout);
+                state.last.take_if(|_| failure.reason != Reason::Timeout);
                 state.failures += u32::from(!outcome.is_stuck);
             }
         }
-        state.is_reading = false;
-        self.has_read.notify_waiters();
+        (state.is_reading, state.awaited_until) = (false, None);
+        round.context.has_read.notify_waiters();
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+}
+
+impl State {
+    fn valid(&self, pace: Pace, now: Instant) -> Option<&AnyValue> {
+        let last = self.last.as_ref().filter(|_| !self.is_hidden)?;
+        let is_expired =
+            matches!(pace, Pace::Every(interval) if now - last.ended > interval * LIFETIME);
+        (!is_expired).then_some(&last.value)
+    }
+
+    fn is_due(&self, pace: Pace, round: &Round, now: Instant) -> bool {
+        if pace == Pace::Own {
+            // It is set off ahead of its time, as no round may come at that moment.
+            let horizon = now + round.settings().refresh_interval;
+            return self.last.as_ref().is_none_or(|it| it.ended + it.shelf_life < horizon);
+        }
+        // A scrape comes at each node's own moment, so it leaves this to the next poll or refresh.
+        let may_start = round.occasion != Occasion::Scrape || self.valid(pace, now).is_none();
+        let pause = 1 << self.failures.saturating_sub(1).min(MOST_DOUBLINGS);
+        may_start && turn(pace, round).abs_diff(self.turn) >= pause
+    }
+}
+
+fn turn(pace: Pace, round: &Round) -> u128 {
+    match pace {
+        Pace::Every(interval) => round.time.as_nanos() / interval.as_nanos(),
+        _ => 0,
+    }
+}
+
+impl Reading {
+    fn new((shelf_life, value): (Duration, AnyValue), round: &Round) -> Self {
+        Self { value, occasion: round.occasion, ended: Instant::now(), shelf_life }
     }
 }

@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cached::{AnyCached, Cached};
-use super::ledger::Tracker;
+use futures_util::future::BoxFuture;
+
 use super::{Outcome, Round, Settings};
-use crate::model::{Adapter, Port, Snapshot, Values};
+use crate::model::{Adapter, AnyValue, Port, Snapshot, Values};
 use crate::schema::{Label, Scope, Section};
 use crate::source::{Device, DevicePort, Environment};
 
@@ -42,7 +42,7 @@ pub enum Pace {
     Scrape,
     /// At each scrape and each poll.
     Poll,
-    /// The same, but worked out from other parts. If those are late, the last value stands.
+    /// The same, but after those, from their values. If they are late, the last value stands.
     Derived,
     /// In the background, on the wall clock's multiples, and at once when the key changes.
     Every(Duration),
@@ -62,7 +62,7 @@ pub trait Part: Sized + Send + Sync + 'static {
 
     fn read(
         reader: &mut Self::Reader,
-        round: &Arc<Round>,
+        round: &Round,
     ) -> impl Future<Output = Outcome<Option<Self>>> + Send;
 
     fn pace(settings: &Settings) -> Pace {
@@ -70,8 +70,8 @@ pub trait Part: Sized + Send + Sync + 'static {
     }
 
     /// What a background value belongs to, such as one link-up. `None` hides it, and stops its reads.
-    fn key(_: &Arc<Round>) -> impl Future<Output = Option<u64>> + Send {
-        async { Some(0) }
+    fn key(_: &Round) -> Option<u64> {
+        Some(0)
     }
 
     /// For how long further scrapes share this value.
@@ -89,18 +89,44 @@ pub fn key_of(value: impl Hash) -> u64 {
 pub struct Listed {
     pub(super) id: TypeId,
     /// Gives `None` for another kind of subject.
-    pub(super) start: Start,
+    pub(super) reader: fn(&dyn Any, &Settings) -> Option<Box<dyn AnyReader>>,
+    pub(super) pace: fn(&Settings) -> Pace,
+    pub(super) key: fn(&Round) -> Option<u64>,
 }
-
-type Start = fn(&dyn Any, &Settings, &dyn Fn() -> Tracker) -> Option<Arc<dyn AnyCached>>;
 
 pub const fn part<P: Part>() -> Listed {
     Listed {
         id: TypeId::of::<P>(),
-        start: |subject, settings, tracker| {
-            let reader = P::reader(subject.downcast_ref()?, settings)?;
-            Some(Arc::new(Cached::<P>::new(reader, P::pace(settings), tracker())))
+        reader: |subject, settings| {
+            Some(Box::new(ReaderOf::<P>(P::reader(subject.downcast_ref()?, settings)?)))
         },
+        pace: P::pace,
+        key: P::key,
+    }
+}
+
+pub(super) trait AnyReader: Send {
+    /// Gives a shelf life and the value.
+    fn read<'a>(
+        &'a mut self,
+        round: &'a Round,
+    ) -> BoxFuture<'a, Outcome<Option<(Duration, AnyValue)>>>;
+}
+
+struct ReaderOf<P: Part>(P::Reader);
+
+impl<P: Part> AnyReader for ReaderOf<P> {
+    fn read<'a>(
+        &'a mut self,
+        round: &'a Round,
+    ) -> BoxFuture<'a, Outcome<Option<(Duration, AnyValue)>>> {
+        let shared = |value: P| (value.shelf_life(), Arc::new(value) as AnyValue);
+        Box::pin(async move {
+            let Outcome { result, faults, recovered, is_stuck, took } =
+                P::read(&mut self.0, round).await;
+            let result = result.map(|value| value.map(shared));
+            Outcome { result, faults, recovered, is_stuck, took }
+        })
     }
 }
 

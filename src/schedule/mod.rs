@@ -63,6 +63,11 @@ impl Settings {
         self.collectors.iter().any(|it| it.name == collector)
     }
 
+    fn wanted(&self, names: &[&str]) -> round::Wanted {
+        let places = self.collectors.iter().enumerate().filter(|(_, it)| names.contains(&it.name));
+        round::Wanted(places.map(|(place, _)| 1 << place).sum())
+    }
+
     /// A site that names another source than `mad` wants none of our own queries.
     pub fn sends_queries(&self) -> bool {
         matches!(self.source, None | Some(Source::Mad))
@@ -75,4 +80,6 @@ struct Context {
     settings: Settings,
     workers: Arc<Workers>,
     ledger: Ledger,
+    /// A read in the background has ended.
+    has_read: tokio::sync::Notify,
 }

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use super::clock::{SLACK, until_next};
 use super::ledger::Ledger;
 use super::roster::{Member, Roster};
-use super::round::Slots;
+use super::round::{Slots, Wanted};
 use super::{Context, Occasion, Round, Settings};
 use crate::model::{Adapter, Failure, Port, Snapshot};
 use crate::source::Environment;
@@ -32,7 +32,13 @@ struct Rounds {
 impl Node {
     pub fn new(environment: Environment, settings: Settings) -> Self {
         let (environment, ledger) = (Arc::new(environment), Ledger::new(&settings.collectors));
-        let context = Arc::new(Context { environment, settings, workers: Arc::default(), ledger });
+        let context = Arc::new(Context {
+            environment,
+            settings,
+            workers: Arc::default(),
+            ledger,
+            has_read: Default::default(),
+        });
         let slots = Slots::new(&context, &context.environment, "this node", None);
         Self { roster: Roster::new(&context).into(), slots, context }
     }
@@ -43,20 +49,17 @@ impl Node {
 
     /// Reads what must be fresh, and returns within `time_limit` whatever the driver does.
     pub async fn snapshot(&self, time_limit: Duration) -> Snapshot {
-        self.snapshot_of(self.collectors(), time_limit).await
+        self.snapshot_of(&self.collectors(), time_limit).await
     }
 
-    pub async fn snapshot_of(
-        &self,
-        collectors: Vec<&'static str>,
-        time_limit: Duration,
-    ) -> Snapshot {
+    pub async fn snapshot_of(&self, collectors: &[&str], time_limit: Duration) -> Snapshot {
         // The reads keep their own timeouts, so that an impatient client spoils nobody's scrape.
-        let Rounds { members, all, task } = self.begin(Occasion::Scrape, collectors.clone());
+        let Rounds { members, all, task } =
+            self.begin(Occasion::Scrape, self.context.settings.wanted(collectors));
         timeout(time_limit, task).await.ok();
 
         let (mut rounds, mut late) = (all.iter(), Vec::new());
-        let mut values = || rounds.next().map_or_default(|it| it.values(&collectors, &mut late));
+        let mut values = || rounds.next().map_or_default(|it| it.values(&mut late));
         let mut snapshot = Snapshot { values: values(), ..Snapshot::default() };
         for Member { device, .. } in members.iter().flatten().map(Arc::as_ref) {
             let (name, family, of_adapter) = (device.name.clone(), device.family, values());
@@ -85,7 +88,7 @@ impl Node {
         // Even without polls, one reading at the start says which source works.
         let mut occasion = Occasion::Poll;
         loop {
-            self.begin(occasion, self.collectors());
+            self.begin(occasion, Wanted(u64::MAX));
             let now = self.context.environment.machine.time();
             let refresh = until_next(settings.refresh_interval, now)
                 .min(until_next(settings.cable_interval, now));
@@ -96,17 +99,29 @@ impl Node {
         }
     }
 
-    fn begin(&self, occasion: Occasion, collectors: Vec<&'static str>) -> Rounds {
+    fn begin(&self, occasion: Occasion, wanted: Wanted) -> Rounds {
         let mut roster = self.roster.lock().unwrap();
         let members = roster.update(&self.context);
         let time = self.context.environment.machine.time() + SLACK;
         let of_members = members.iter().flatten().flat_map(|member| &member.slots);
-        let round = |slots| Round::new(&self.context, slots, occasion, time, roster.changes);
+        let began = tokio::time::Instant::now();
+        let round = |slots: &Slots| {
+            let (context, slots, progress) =
+                (Arc::clone(&self.context), slots.clone(), Mutex::default());
+            Arc::new(Round {
+                occasion,
+                began,
+                time,
+                roster: roster.changes,
+                context,
+                wanted,
+                slots,
+                progress,
+            })
+        };
         let all: Vec<_> = [&self.slots].into_iter().chain(of_members).map(round).collect();
-        let rounds = all.clone();
-        let task = tokio::spawn(async move {
-            join_all(rounds.into_iter().map(|round| round.update_all(&collectors))).await;
-        });
+        let updates = join_all(all.iter().cloned().map(Round::update));
+        let task = tokio::spawn(async { drop(updates.await) });
         Rounds { members, all, task }
     }
 }

@@ -1,15 +1,14 @@
-//! One look at one subject, in which each part is brought up to date once.
+//! One look at one subject: first what must be fresh, then what follows from that, then the rest.
 
 use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use tokio::sync::OnceCell;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
-use super::cached::AnyCached;
-use super::{Blocking, Context, Outcome, Part, Settings};
+use super::cached::Cached;
+use super::{Blocking, Context, Outcome, Pace, Part, Settings};
 use crate::model::{AnyValue, Failure, Family, Faults, Values};
 
 /// Each reads all that those before it do.
@@ -20,16 +19,19 @@ pub enum Occasion {
     Scrape,
 }
 
+/// Some of the collectors that are on: bit n stands for the n-th.
+#[derive(Debug, Clone, Copy)]
+pub struct Wanted(pub u64);
+
 /// The cached values of the node, an adapter or a port.
 #[derive(Clone)]
 pub struct Slots(Arc<[Slot]>);
 
 struct Slot {
-    id: TypeId,
-    collector: &'static str,
+    cached: Arc<Cached>,
+    users: Wanted,
     /// The collector that answers for its faults.
     account: &'static str,
-    cached: Arc<dyn AnyCached>,
 }
 
 impl Slots {
@@ -39,20 +41,27 @@ impl Slots {
         name: &str,
         family: Option<&Family>,
     ) -> Self {
-        let guest = family.and_then(|family| family.guest);
-        let collectors = context.settings.collectors.iter();
-        let collectors =
-            collectors.filter(|it| guest.is_none_or(|guest| guest.read_by.contains(&it.name)));
+        let (settings, guest) = (&context.settings, family.and_then(|family| family.guest));
+        let collectors = settings
+            .collectors
+            .iter()
+            .filter(|it| guest.is_none_or(|guest| guest.read_by.contains(&it.name)));
         let own = collectors.clone().flat_map(|it| it.parts.iter().map(|part| (it.name, part)));
         let needed = collectors.flat_map(|it| it.needs.iter().map(|part| (it.name, part)));
         let mut slots: Vec<Slot> = Vec::new();
         for (collector, part) in own.chain(needed) {
             let account = guest.map_or(collector, |guest| guest.collector);
-            let tracker = || context.ledger.tracker(account, name);
-            if slots.iter().all(|slot| slot.id != part.id)
-                && let Some(cached) = (part.start)(subject, &context.settings, &tracker)
-            {
-                slots.push(Slot { id: part.id, collector, account, cached });
+            let users = settings.wanted(&[collector, account]);
+            if let Some(slot) = slots.iter_mut().find(|slot| slot.cached.part.id == part.id) {
+                slot.users.0 |= users.0;
+            } else if let Some(reader) = (part.reader)(subject, settings) {
+                let cached = Cached::new(
+                    part,
+                    (part.pace)(settings),
+                    reader,
+                    context.ledger.tracker(account, name),
+                );
+                slots.push(Slot { cached: Arc::new(cached), users, account });
             }
         }
         Self(slots.into())
@@ -66,51 +75,33 @@ pub struct Round {
     pub time: Duration,
     /// Changes when an adapter comes or goes.
     pub roster: u64,
-    context: Arc<Context>,
-    slots: Slots,
-    cells: Box<[Cell]>,
+    pub(super) context: Arc<Context>,
+    pub(super) wanted: Wanted,
+    pub(super) slots: Slots,
+    pub(super) progress: Mutex<Progress>,
 }
 
 #[derive(Default)]
-struct Cell {
-    done: OnceCell<()>,
-    value: Mutex<Option<AnyValue>>,
+pub struct Progress {
+    values: Values,
+    /// Bit n is set once the n-th slot has given all that it has.
+    finished: u64,
 }
 
 impl Round {
-    pub(super) fn new(
-        context: &Arc<Context>,
-        slots: &Slots,
-        occasion: Occasion,
-        time: Duration,
-        roster: u64,
-    ) -> Arc<Self> {
-        let cells = slots.0.iter().map(|_| Cell::default()).collect();
-        let (context, slots) = (Arc::clone(context), slots.clone());
-        Arc::new(Self { occasion, began: Instant::now(), time, roster, context, slots, cells })
-    }
-
     pub fn settings(&self) -> &Settings {
         &self.context.settings
     }
 
-    /// Another part's value in this round, once that has been read.
-    pub async fn get<P: Part>(self: &Arc<Self>) -> Option<Arc<P>> {
-        let index = self.index_of::<P>()?;
-        self.update(index).await;
-        self.cells[index].value.lock().unwrap().clone()?.downcast().ok()
-    }
-
-    /// Another part's latest value, without waiting.
-    pub fn last<P: Part>(&self) -> Option<Arc<P>> {
-        self.slots.0[self.index_of::<P>()?].cached.last()?.downcast().ok()
+    /// Another part's latest value.
+    pub fn get<P: Part>(&self) -> Option<Arc<P>> {
+        let slot = self.slots.0.iter().find(|slot| slot.cached.part.id == TypeId::of::<P>())?;
+        slot.cached.value(self.began)?.downcast().ok()
     }
 
     /// Gives what a scrape should have if it cannot wait for the rest of this part's read.
     pub fn meanwhile<P: Part>(&self, value: P) {
-        if let Some(index) = self.index_of::<P>() {
-            *self.cells[index].value.lock().unwrap() = Some(Arc::new(value));
-        }
+        self.progress.lock().unwrap().values.set(TypeId::of::<P>(), Some(Arc::new(value)));
     }
 
     /// Does a read that may block, or never return.
@@ -122,37 +113,65 @@ impl Round {
         self.context.workers.run(source, read).await
     }
 
-    pub(super) async fn update_all(self: Arc<Self>, collectors: &[&str]) {
-        join_all(self.wanted(collectors).map(|index| self.update(index))).await;
+    pub(super) async fn update(self: Arc<Self>) {
+        let read = async |(index, cached): (usize, &Arc<Cached>)| {
+            self.finish(index, cached.read_now(&self).await);
+        };
+        if self.occasion != Occasion::Refresh {
+            let is_fresh = |pace| {
+                pace == Pace::Poll || pace == Pace::Scrape && self.occasion == Occasion::Scrape
+            };
+            join_all(self.paced(is_fresh).map(read)).await;
+            for slot in self.paced(|pace| pace == Pace::Derived) {
+                read(slot).await;
+            }
+        }
+        let in_background = || self.paced(|pace| matches!(pace, Pace::Every(_) | Pace::Own));
+        // One's key may depend on another's new value, so we look again whenever one arrives.
+        while let (has_read, now) = (self.context.has_read.notified(), Instant::now())
+            && let Some(until) =
+                in_background().filter_map(|(_, it)| it.read_if_due(&self, now)).max()
+            && until > now
+        {
+            timeout_at(until, has_read).await.ok();
+        }
+        for (index, cached) in in_background() {
+            // The read may yet succeed, but a value that is missing now must not look healthy.
+            let value = cached.value(self.began);
+            if value.is_some() || cached.is_settled() {
+                self.finish(index, value);
+            }
+        }
     }
 
     /// What there is by now. The collectors of what is still missing are added to `late`.
-    pub(super) fn values(&self, collectors: &[&str], late: &mut Vec<&'static str>) -> Values {
-        let mut value = |index: usize| {
-            let (slot, cell) = (&self.slots.0[index], &self.cells[index]);
-            let stand_in = || slot.cached.stand_in().or_else(|| (late.push(slot.account), None).1);
-            let stand_in = (!cell.done.initialized()).then(stand_in).flatten();
-            Some((slot.id, stand_in.or(cell.value.lock().unwrap().clone())?))
-        };
-        Values(self.wanted(collectors).filter_map(&mut value).collect())
+    pub(super) fn values(&self, late: &mut Vec<&'static str>) -> Values {
+        let Progress { mut values, finished } = std::mem::take(&mut *self.progress.lock().unwrap());
+        for (index, cached) in self.paced(|_| true).filter(|(index, _)| finished >> index & 1 == 0)
+        {
+            let must_be_fresh = matches!(cached.pace, Pace::Scrape | Pace::Poll);
+            match cached.value(self.began).filter(|_| !must_be_fresh) {
+                None if must_be_fresh || !cached.is_settled() => {
+                    late.push(self.slots.0[index].account)
+                }
+                value => values.set(cached.part.id, value),
+            }
+        }
+        values
     }
 
-    fn wanted(&self, collectors: &[&str]) -> impl Iterator<Item = usize> {
-        let is_wanted =
-            |it: &Slot| collectors.contains(&it.collector) || collectors.contains(&it.account);
-        (0..self.cells.len()).filter(move |&index| is_wanted(&self.slots.0[index]))
+    fn finish(&self, index: usize, value: Option<AnyValue>) {
+        let mut progress = self.progress.lock().unwrap();
+        progress.values.set(self.slots.0[index].cached.part.id, value);
+        progress.finished |= 1 << index;
     }
 
-    async fn update(self: &Arc<Self>, index: usize) {
-        let (cell, cached) = (&self.cells[index], &self.slots.0[index].cached);
-        let update = async || {
-            let value = Arc::clone(cached).update(Arc::clone(self)).await;
-            *cell.value.lock().unwrap() = value;
-        };
-        cell.done.get_or_init(update).await;
-    }
-
-    fn index_of<P: Part>(&self) -> Option<usize> {
-        self.slots.0.iter().position(|slot| slot.id == TypeId::of::<P>())
+    fn paced(
+        &self,
+        has_pace: impl Fn(Pace) -> bool,
+    ) -> impl Iterator<Item = (usize, &Arc<Cached>)> {
+        let wanted =
+            self.slots.0.iter().enumerate().filter(|(_, it)| it.users.0 & self.wanted.0 != 0);
+        wanted.map(|(index, slot)| (index, &slot.cached)).filter(move |(_, it)| has_pace(it.pace))
     }
 }

@@ -22,11 +22,14 @@ const NOT_FOR_TYPED_COMMANDS: [&str; 3] = ["collector.fabric-manager", "output",
 /// The values of flags, by their names.
 type Values = BTreeMap<String, Vec<String>>;
 
+/// The settings, and the variables for the vendor's tool.
+pub type Resolved = (Values, BTreeMap<String, String>);
+
 pub struct Loaded {
     /// Without the settings that are wrong.
     pub cli: Cli,
     /// The same, for a command to hand to its reader. The file might not give them twice.
-    pub for_reader: String,
+    pub resolved: Resolved,
     pub found: Found,
 }
 
@@ -41,8 +44,7 @@ pub struct Found {
 pub fn load() -> Result<Loaded, clap::Error> {
     let mut loaded = Found::default();
     let mut typed = None;
-    let resolved: (Values, BTreeMap<String, String>) = match std::env::var(super::reader::VARIABLE)
-    {
+    let resolved: Resolved = match std::env::var(super::reader::VARIABLE) {
         Ok(of_parent) => serde_json::from_str(&of_parent).unwrap_or_default(),
         Err(_) => {
             let mut program = cli::definition();
@@ -53,15 +55,14 @@ pub fn load() -> Result<Loaded, clap::Error> {
             (values, reader.others)
         }
     };
-    let for_reader = serde_json::to_string(&resolved).expect("every key is a string");
-    let (values, tool_variables) = resolved;
+    let (values, tool_variables) = &resolved;
     let matches = match typed.filter(|_| values.is_empty()) {
         Some(typed) => typed,
-        None => with_defaults(&values).try_get_matches()?,
+        None => with_defaults(values).try_get_matches()?,
     };
     Ok(Loaded {
-        cli: Cli { tool_variables, ..Cli::from_arg_matches(&matches)? },
-        for_reader,
+        cli: Cli { tool_variables: tool_variables.clone(), ..Cli::from_arg_matches(&matches)? },
+        resolved,
         found: loaded,
     })
 }

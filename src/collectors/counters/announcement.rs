@@ -1,7 +1,5 @@
 //! Logs in one line what a port has lost with its best source and how to get it back, or that all is back.
 
-use std::sync::Arc;
-
 use tracing::{info, warn};
 
 use super::Tally;
@@ -22,11 +20,11 @@ impl Part for Announcement {
         Some(port.clone())
     }
 
-    async fn read(port: &mut DevicePort, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let tally = round.get::<Tally>().await.unwrap_or_default();
-        let link = round.get::<LinkState>().await.unwrap_or_default();
+    async fn read(port: &mut DevicePort, round: &Round) -> Outcome<Option<Self>> {
+        let tally = round.get::<Tally>().unwrap_or_default();
+        let link = round.get::<LinkState>().unwrap_or_default();
         let (before, now) =
-            (round.last::<Self>(), Self(tally.source.map(|it| it.0), link.info_failure.is_some()));
+            (round.get::<Self>(), Self(tally.source.map(|it| it.0), link.info_failure.is_some()));
         // With no source at all the collector is failing, which is logged as for any other.
         let Some(source) = now.0.filter(|_| before.as_deref() != Some(&now)) else {
             return now.into();

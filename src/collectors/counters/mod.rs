@@ -9,7 +9,6 @@ mod selection;
 mod sysfs;
 mod wait;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use continuity::Continuity;
@@ -87,8 +86,8 @@ impl Part for Tally {
         })
     }
 
-    async fn read(reader: &mut Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let configured = round.last::<Setup>().map(|setup| setup.configured());
+    async fn read(reader: &mut Reader, round: &Round) -> Outcome<Option<Self>> {
+        let configured = round.get::<Setup>().map(|setup| setup.configured());
         let may_be_any = configured.is_none() && round.settings().collects(vl::COLLECTOR.name);
         let known = reader.counted_vls.union(configured.unwrap_or_default());
         let depth = match (round.settings().purpose, round.occasion) {

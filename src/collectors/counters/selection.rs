@@ -1,6 +1,5 @@
 //! Reads a port's counters from the best source that works.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -37,7 +36,7 @@ impl Selection {
     pub async fn read(
         &mut self,
         depth: Depth,
-        round: &Arc<Round>,
+        round: &Round,
         outcome: &mut Outcome<Option<Tally>>,
     ) -> Tally {
         let (mut unavailable, count) = (Vec::new(), self.0.len());

@@ -89,7 +89,7 @@ impl Asker {
 
 /// A daemon begins with a pause. Only a person who waits has the master asked at once.
 fn must_wait_first<P: Part>(round: &Round) -> bool {
-    round.settings().purpose == Purpose::Daemon && round.last::<P>().is_none()
+    round.settings().purpose == Purpose::Daemon && round.get::<P>().is_none()
 }
 
 #[derive(Debug, Clone, Default)]
@@ -108,9 +108,9 @@ impl Part for Names {
         Some(Asker::new(port, settings.names_interval))
     }
 
-    async fn read(asker: &mut Asker, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(asker: &mut Asker, round: &Round) -> Outcome<Option<Self>> {
         let (mut names, mut outcome) =
-            (round.last::<Self>().map_or_default(Arc::unwrap_or_clone), Outcome::default());
+            (round.get::<Self>().map_or_default(Arc::unwrap_or_clone), Outcome::default());
         if must_wait_first::<Self>(round) {
             let pause = asker.pacing.first_pause();
             info!("will ask the Fabric Manager for names in {} s", pause.as_secs());
@@ -119,7 +119,7 @@ impl Part for Names {
         let mut attempt =
             asker.ask(round, &mut names.vfabrics, &mut outcome, Administrator::vfabrics).await;
         if attempt != Attempt::Failed {
-            let neighbor = round.get::<LinkState>().await.and_then(|link| link.info?.neighbor);
+            let neighbor = round.get::<LinkState>().and_then(|link| link.info?.neighbor);
             let name = move |administrator: &mut Administrator| {
                 let Some(neighbor) = neighbor else { return Ok(None) };
                 Ok(administrator.node_name(neighbor.guid)?.map(|name| (neighbor.guid, name)))
@@ -164,9 +164,9 @@ impl Part for Managers {
         Some(Asker::new(port, settings.names_interval.min(MANAGERS_INTERVAL)))
     }
 
-    async fn read(asker: &mut Asker, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(asker: &mut Asker, round: &Round) -> Outcome<Option<Self>> {
         let (mut inquiry, mut outcome) =
-            (round.last::<Self>().map_or_default(|it| it.inquiry.clone()), Outcome::default());
+            (round.get::<Self>().map_or_default(|it| it.inquiry.clone()), Outcome::default());
         let runs_here =
             round.run(&asker.administrator, |it, _| it.runs_manager()).await.result.ok();
         let pause = if must_wait_first::<Self>(round) {

@@ -1,6 +1,5 @@
 //! What has happened on a link since the exporter began to watch it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use strum::EnumCount;
@@ -53,9 +52,9 @@ impl Part for History {
         })
     }
 
-    async fn read(observer: &mut Observer, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let state = round.get::<LinkState>().await.unwrap_or_default();
-        observer.observe(&state, &round.get::<Tally>().await.unwrap_or_default().counters);
+    async fn read(observer: &mut Observer, round: &Round) -> Outcome<Option<Self>> {
+        let state = round.get::<LinkState>().unwrap_or_default();
+        observer.observe(&state, &round.get::<Tally>().unwrap_or_default().counters);
         observer.history.clone().into()
     }
 

@@ -1,6 +1,5 @@
 //! Finds the link-downs in one reading after another, and what caused them.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use strum::EnumCount;
@@ -147,7 +146,7 @@ impl Part for RecentLinkDowns {
     }
 
     /// Each daemon notes the same ones.
-    async fn read(port: &mut DevicePort, _: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(port: &mut DevicePort, _: &Round) -> Outcome<Option<Self>> {
         Self((0..SEATS).map(|seat| noted(port, seat).len()).max().unwrap_or(0)).into()
     }
 

@@ -1,7 +1,5 @@
 //! Tells one link-up from the next, for the values that hold for only one.
 
-use std::sync::Arc;
-
 use super::LinkState;
 use crate::collectors::counters::Tally;
 use crate::model::{CounterId, Lid, PortState};
@@ -20,8 +18,8 @@ pub struct LinkUp {
 
 impl LinkUp {
     /// As the key of another part.
-    pub async fn of(round: &Arc<Round>) -> Option<u64> {
-        Some(round.get::<Self>().await?.number)
+    pub fn of(round: &Round) -> Option<u64> {
+        Some(round.get::<Self>()?.number)
     }
 
     pub fn is_up(&self) -> bool {
@@ -59,9 +57,9 @@ impl Part for LinkUp {
         Some(Self::default())
     }
 
-    async fn read(known: &mut Self, round: &Arc<Round>) -> Outcome<Option<Self>> {
-        let state = round.get::<LinkState>().await.unwrap_or_default();
-        let tally = round.get::<Tally>().await;
+    async fn read(known: &mut Self, round: &Round) -> Outcome<Option<Self>> {
+        let state = round.get::<LinkState>().unwrap_or_default();
+        let tally = round.get::<Tally>();
         known.observe(Self {
             number: 0,
             state: state.link.state,

@@ -5,7 +5,6 @@ mod link_downs;
 mod link_up;
 mod metrics;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 pub use history::History;
@@ -64,7 +63,7 @@ impl Part for LinkState {
         })
     }
 
-    async fn read(reader: &mut Reader, round: &Arc<Round>) -> Outcome<Option<Self>> {
+    async fn read(reader: &mut Reader, round: &Round) -> Outcome<Option<Self>> {
         let from_files = async {
             let outcome = round.run(&reader.files, read_files).await;
             if let Ok(link) = outcome.result {

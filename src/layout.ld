@@ -1,0 +1,31 @@
+/*
+ * Sets apart the code that a daemon with default flags never runs. The kernel maps a program 64 KiB
+ * at a time, so that code would otherwise be resident among the rest. Each function has a section
+ * named after its symbol. A pattern that goes stale costs memory, which `cargo bench` shows.
+ */
+
+/* Equal functions are merged under any one of their names, so these must not match below. */
+SECTIONS {
+  .text.merged : { *(.text.*raw_vec*) }
+} INSERT AFTER .text;
+
+SECTIONS {
+  .text.rare : {
+    /* TLS and passwords */
+    *libring*.rlib:*(.text .text.*)
+    *(.text.*rustls* .text.*webpki* .text.*_4ring* .text.*bcrypt* .text.*blowfish* .text.*base64*)
+    *(.text.*saphyr* .text.*granit* .text.*annotate_snippets* .text.*5guard6config* .text.*5guard6format*)
+    /* The commands, --demo and the Fabric Manager */
+    *(.text.*8one_shot* .text.*8commands* .text.*_3tar* .text.*9simulator* .text.*14fabric_manager*)
+    /* Other formats of the log, help and usage errors */
+    *(.text.*serde* .text.*[jJ]son* .text.*logfmt* .text.*clap_builder6output* .text.*clap_builder5error*)
+    /* Other levels of compression */
+    *(.text.*deflate9algorithm[46][fhms]* .text.*flush_block_only* .text.*longest_match*)
+    /* Backtraces */
+    *(.text.*gimli4read* .text.*addr2line?* .text.*backtrace_rs* .text.*rustc_demangle?* .text.*miniz_oxide?*)
+  }
+} INSERT BEFORE .text;
+
+SECTIONS {
+  .rodata.rare : { *libring*.rlib:*(.rodata .rodata.*) *(.rodata.*encoding_rs* .rodata.*unicode_width*) }
+} INSERT AFTER .rodata;
