@@ -33,6 +33,7 @@ impl LinkBlock {
         // Another reader may have lost a command, and left its 0 in the cache. A clear reads 0 twice.
         if counts.iter().any(|(file, &count)| count == 0 && self.previous.get(file) > Some(&0)) {
             sleep(CACHE_LIFETIME);
+            registers.state = registers.physical_state();
             counts = sample(registers, files, faults);
         }
         self.previous.extend(&counts);
@@ -41,7 +42,7 @@ impl LinkBlock {
 }
 
 fn sample(registers: &mut Registers, files: &[&'static str], faults: &mut Faults) -> Counts {
-    let state = registers.physical_state();
+    let state = registers.state;
     if files.is_empty() || !state.is_some_and(PhysicalState::is_steady) {
         return Counts::new();
     }

@@ -17,7 +17,8 @@ pub struct Registers {
     device_has_link_counters: bool,
     may_touch_device: bool,
     has_had_device: bool,
-    link_is_changing: bool,
+    /// At the start of this round of reads.
+    pub state: Option<PhysicalState>,
 }
 
 impl Registers {
@@ -31,7 +32,7 @@ impl Registers {
                 && device.ports.len() == 1,
             may_touch_device: false,
             has_had_device: false,
-            link_is_changing: false,
+            state: None,
         }
     }
 
@@ -43,9 +44,7 @@ impl Registers {
         self.may_touch_device = false;
         self.link.visit()?;
         self.of_port.visit()?;
-        // A link that is on its way down says Offline too.
-        self.link_is_changing =
-            matches!(self.physical_state(), Some(PhysicalState::TRAINING | PhysicalState::OFFLINE));
+        self.state = self.physical_state();
         match self.of_device.visit() {
             Ok(_) => (self.may_touch_device, self.has_had_device) = (true, true),
             // Going on with the capped `counters/` would look like a clear.
@@ -63,7 +62,10 @@ impl Registers {
     /// A read of any of the device's files reads the link control block, and while the link comes
     /// up or goes down that puts 42 errors in the kernel's log.
     pub fn is_out_of_reach(&mut self, name: &str) -> bool {
-        self.link_is_changing && self.device_has_link_counters && self.is_of_device(name)
+        // A link that is on its way down says Offline too.
+        matches!(self.state, Some(PhysicalState::TRAINING | PhysicalState::OFFLINE))
+            && self.device_has_link_counters
+            && self.is_of_device(name)
     }
 
     pub fn has(&mut self, name: &str) -> bool {

@@ -45,7 +45,7 @@ async fn a_vl_appears_once_it_counts_and_stays_after_a_clear() {
     for source in SOURCES {
         let rig = Rig::reading(source, SimulatedNode::with_adapters(1));
         let vls = async || -> Vec<String> {
-            let scrape = rig.scrape().await;
+            let scrape = rig.scrape_after(5).await;
             scrape
                 .select("vl_receive_bytes_total")
                 .iter()

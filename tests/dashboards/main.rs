@@ -8,7 +8,7 @@ mod support;
 
 use std::collections::BTreeSet;
 
-use omnipath_exporter::metrics::catalogue::families;
+use omnipath_exporter::metrics::families;
 use support::shipped::{alerts, panel_queries, read, recording_rules, text};
 
 #[test]

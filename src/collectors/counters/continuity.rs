@@ -63,7 +63,7 @@ impl Continuity {
             Some(Source::Sysfs) => {
                 let (past, unlike) = (&mut self.past, counters.unlike_port_status);
                 // A poll serves nothing, so it commits no counter to sysfs.
-                if !past.has_had_port_status && depth != Depth::Poll {
+                if !past.has_had_port_status && matches!(depth, Depth::Scrape(_)) {
                     CounterId::all().for_each(|id| past.on_sysfs[id] |= unlike[id]);
                 }
                 counters

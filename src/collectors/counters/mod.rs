@@ -19,7 +19,7 @@ use wait::{WaitFiles, Waits};
 use super::link::LinkState;
 use super::vl::{self, Setup};
 use super::{READ_TIMEOUT, SHARED_FOR};
-use crate::model::{CounterId, Counters, Failure, Faults, Port, Reason, Source, VlSet};
+use crate::model::{CounterId, Counters, Failure, Family, Faults, Port, Reason, Source, VlSet};
 use crate::schedule::{
     Blocking, Collector, Occasion, Outcome, Pace, Part, Purpose, Round, Settings, part,
 };
@@ -49,14 +49,14 @@ pub struct Tally {
     pub unavailable: Vec<(Source, Failure)>,
 }
 
-/// How much of the counters is wanted. A source for which all costs no more may give all.
+/// How much of the counters is wanted, with the VLs that are known to be in use. A source for which
+/// all costs no more may give all.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Depth {
     /// Link quality alone.
     Quality,
     /// Link-downs and the errors that link-up wipes.
-    Poll,
-    /// With the VLs that are known to be wanted. Any other is due only once it has counted.
+    Poll(VlSet),
     Scrape(VlSet),
 }
 
@@ -70,6 +70,7 @@ pub struct Reader {
     /// A named source never changes.
     continuity: Option<Continuity>,
     counted_vls: VlSet,
+    family: &'static Family,
 }
 
 impl Part for Tally {
@@ -83,6 +84,7 @@ impl Part for Tally {
             waits: WaitFiles::new(port).map(|files| Blocking::within(READ_TIMEOUT, files)),
             continuity: source.is_none().then(|| Continuity::new(port, settings.purpose)).flatten(),
             counted_vls: VlSet::BASIC,
+            family: port.family(),
         })
     }
 
@@ -93,16 +95,23 @@ impl Part for Tally {
         let depth = match (round.settings().purpose, round.occasion) {
             (Purpose::Verdict, _) => Depth::Quality,
             (_, Occasion::Scrape) => Depth::Scrape(if may_be_any { VlSet::ALL } else { known }),
-            _ => Depth::Poll,
+            _ => Depth::Poll(known),
         };
-        let waits = async {
+        let waits = async || {
             let (Some(files), Depth::Scrape(vls)) = (&reader.waits, depth) else { return None };
             Some(round.run(files, move |files, faults| files.read(vls, faults)).await)
         };
+        // sysfs reads those files itself. With any other source, both reads share one worker.
+        let is_sysfs = |tally: &Self| matches!(tally.source, Some((Source::Sysfs, _)));
+        let was_sysfs = round.get::<Self>().is_some_and(|it| is_sysfs(&it));
+        let early = async { if was_sysfs { None } else { waits().await } };
         let mut outcome = Outcome::default();
-        let (mut tally, waits) =
-            tokio::join!(biased; reader.selection.read(depth, round, &mut outcome), waits);
-        if let Some(waits) = waits.map(|waits| outcome.include(waits)) {
+        let (mut tally, early) =
+            tokio::join!(biased; reader.selection.read(depth, round, &mut outcome), early);
+        if is_sysfs(&tally) {
+            tally.waits = Waits::of_sysfs(&tally.counters, reader.family);
+        } else if let Some(waits) = if was_sysfs { waits().await } else { early } {
+            let waits = outcome.include(waits);
             tally.waits = outcome.faults.required(waits).unwrap_or_default();
         }
         if let Some(continuity) = &mut reader.continuity {

@@ -43,8 +43,9 @@ impl Selection {
         for (rank, candidate) in (1..).zip(&mut self.0) {
             let (source, is_last) = (candidate.source, rank == count);
             // A scrape always tries the last source, but polls must not keep scrapes waiting on it.
-            let is_spared =
-                |it: &&Failure| !is_last || depth == Depth::Poll && it.reason == Reason::Timeout;
+            let is_spared = |it: &&Failure| {
+                !is_last || matches!(depth, Depth::Poll(_)) && it.reason == Reason::Timeout
+            };
             let skipped = candidate.backoff.too_early(round.began).filter(is_spared);
             if let Some(failure) = futility(source, &unavailable).or(skipped).cloned() {
                 unavailable.push((source, failure));
@@ -119,7 +120,8 @@ struct Checked {
 
 impl Checked {
     fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure> {
-        let mut state = || self.files.visit().ok()?.read_short("phys_state", physical_state).ok();
+        let mut files = self.files.visit().ok();
+        let mut state = || files.as_mut()?.read_short("phys_state", physical_state).ok();
         let (before, mut counters, after) = (state(), self.inner.read(depth, faults)?, state());
         let states = [before, after];
         let is_unsteady = states.iter().flatten().any(|state| !state.is_steady());

@@ -1,6 +1,6 @@
 //! Counters from sysfs, which needs no privileges: `hw_counters`, or else `counters/`.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use super::{CounterSource, Depth};
@@ -10,13 +10,14 @@ use crate::model::{CounterId, Counters, Counts, Failure, Family, Faults, VlSet};
 use crate::source::link_block::LinkBlock;
 use crate::source::registers::Registers;
 use crate::source::{DevicePort, Directory};
-use crate::system::QUERY_TIMEOUT;
+use crate::system::{Machine, QUERY_TIMEOUT};
 
 /// Exact on four lanes at full speed. The driver scales it up for a narrower link.
-const FLIT_TIMES_PER_CYCLE: u64 = 2;
+pub const FLIT_TIMES_PER_CYCLE: u64 = 2;
 
-/// Most VLs are never used. A scrape asks only whether they have carried data, and this often
-/// reads their other counters too.
+/// Most VLs are never used. We ask this often whether they have carried data, and read their other
+/// counters this often. Polls do both, and a scrape only when no poll has for a while.
+const PROBE_INTERVAL: Duration = Duration::from_secs(4);
 const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
 
 type VlFiles = (u8, Vec<(CounterId, String)>);
@@ -34,7 +35,10 @@ pub struct Sysfs {
     standard: Directory,
     /// Going from `hw_counters` to the capped `counters/` would look like a clear.
     has_had_registers: bool,
-    swept: Option<Instant>,
+    machine: Arc<dyn Machine>,
+    /// As uptimes.
+    probed: Option<Duration>,
+    swept: Option<Duration>,
 }
 
 impl Sysfs {
@@ -45,6 +49,8 @@ impl Sysfs {
             link_block: LinkBlock::default(),
             standard: port.directory("counters"),
             has_had_registers: false,
+            machine: Arc::clone(&port.environment.machine),
+            probed: None,
             swept: None,
         }
     }
@@ -69,12 +75,28 @@ impl Sysfs {
         }
     }
 
-    fn read_vls(&mut self, wanted: VlSet, faults: &mut Faults) -> Vec<(u8, Counts)> {
-        let sweeps = self.swept.is_none_or(|swept| swept.elapsed() > SWEEP_INTERVAL);
-        self.swept = if sweeps { Some(Instant::now()) } else { self.swept };
-        let mut vls = Vec::with_capacity(wanted.iter().count());
+    fn read_vls(
+        &mut self,
+        known: VlSet,
+        is_scrape: bool,
+        faults: &mut Faults,
+    ) -> Vec<(u8, Counts)> {
+        let (now, grace) = (self.machine.uptime(), if is_scrape { 2 } else { 1 });
+        let is_due = |last: &mut Option<Duration>, interval: Duration| {
+            last.take_if(|last| now - *last >= interval * grace);
+            let is_due = last.is_none();
+            last.get_or_insert(now);
+            is_due
+        };
+        let probes = is_due(&mut self.probed, PROBE_INTERVAL);
+        let sweeps = is_due(&mut self.swept, SWEEP_INTERVAL);
+        let mut vls = Vec::with_capacity(known.iter().count());
         for (vl, files) in VL_FILES.iter() {
-            let is_due = sweeps || wanted.contains(*vl) || self.has_carried_data(files);
+            let is_due = if known.contains(*vl) {
+                is_scrape
+            } else {
+                sweeps || probes && self.has_carried_data(files)
+            };
             if !is_due
                 || !files
                     .iter()
@@ -83,7 +105,7 @@ impl Sysfs {
                 continue;
             }
             // A bad file of a VL that is not shown costs no value.
-            let faults = if wanted.contains(*vl) { &mut *faults } else { &mut Faults::default() };
+            let faults = if known.contains(*vl) { &mut *faults } else { &mut Faults::default() };
             let mut counts = Counts::default();
             for (id, file) in files {
                 if self.registers.should_have(file) && !self.registers.is_out_of_reach(file) {
@@ -103,10 +125,12 @@ impl Sysfs {
 
 impl CounterSource for Sysfs {
     fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure> {
-        // There is none here, and reading any register would send commands to the firmware.
-        if depth == Depth::Quality {
-            return Ok(Counters::default());
-        }
+        let (known, is_scrape) = match depth {
+            // There is none here, and reading any register would send commands to the firmware.
+            Depth::Quality => return Ok(Counters::default()),
+            Depth::Poll(known) => (known, false),
+            Depth::Scrape(known) => (known, true),
+        };
         match self.family.is_omni_path.then(|| self.registers.visit()) {
             Some(Ok(())) => self.has_had_registers = true,
             Some(Err(failure)) if self.has_had_registers => return Err(failure),
@@ -114,7 +138,7 @@ impl CounterSource for Sysfs {
         }
         let (mut in_registers, mut elsewhere) = (Vec::new(), Vec::new());
         let is_polled = |id: &CounterId| id.wiped_at_link_up || *id == CounterId::LINK_DOWNED;
-        for id in CounterId::all().filter(|id| depth != Depth::Poll || is_polled(id)) {
+        for id in CounterId::all().filter(|id| is_scrape || is_polled(id)) {
             if !(self.has_had_registers && self.registers.should_have(id.registers[0])) {
                 elsewhere.push(id);
             } else if !self.registers.is_out_of_reach(id.registers[0]) {
@@ -125,8 +149,8 @@ impl CounterSource for Sysfs {
         }
         let mut counters = Counters::default();
         self.read_port(&in_registers, &mut counters, faults);
-        if let (true, Depth::Scrape(wanted)) = (self.has_had_registers, depth) {
-            counters.vls = self.read_vls(wanted, faults);
+        if self.has_had_registers {
+            counters.vls = self.read_vls(known, is_scrape, faults);
         }
         if !elsewhere.is_empty() {
             match read_standard(&mut self.standard, self.family, &elsewhere, &mut counters, faults)

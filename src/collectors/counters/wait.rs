@@ -3,8 +3,9 @@
 //! PortStatus has only flit times, which the driver scales by the lanes that were in use. These
 //! files mean the same whatever the lanes and the source, and cost no firmware command.
 
+use super::sysfs::FLIT_TIMES_PER_CYCLE;
 use crate::decode::sysfs;
-use crate::model::{Failure, Faults, VlSet};
+use crate::model::{CounterId, Counters, Counts, Failure, Family, Faults, VlSet};
 use crate::source::{DevicePort, Directory};
 
 /// Seconds with data queued but not sent.
@@ -12,6 +13,17 @@ use crate::source::{DevicePort, Directory};
 pub struct Waits {
     pub port: Option<f64>,
     pub vls: Vec<(u8, f64)>,
+}
+
+impl Waits {
+    pub fn of_sysfs(counters: &Counters, family: &Family) -> Self {
+        const WAIT: CounterId = CounterId::named("transmit_wait_flits");
+        let seconds = |counts: &Counts| {
+            Some((counts[WAIT]? / FLIT_TIMES_PER_CYCLE) as f64 / family.wait_hertz?)
+        };
+        let vls = counters.vls.iter().filter_map(|(vl, counts)| Some((*vl, seconds(counts)?)));
+        Self { port: seconds(&counters.port), vls: vls.collect() }
+    }
 }
 
 pub struct WaitFiles {
