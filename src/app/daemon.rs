@@ -10,6 +10,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::info;
 
 use super::cli::Cli;
+use crate::collectors::link;
 use crate::metrics;
 use crate::schedule::{Node, until_next};
 use crate::system::{Host, Machine};
@@ -34,9 +35,10 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
     for address in listeners.iter().flat_map(TcpListener::local_addr) {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
-    let mut environment = cli.environment();
-    environment.notes.take_seat();
-    let node = Arc::new(Node::new(environment, cli.settings()));
+    let (mut environment, settings) = (cli.environment(), cli.settings());
+    let keeps_history = settings.poll_interval.is_some() && settings.collects(link::COLLECTOR.name);
+    environment.notes.take_seat(keeps_history);
+    let node = Arc::new(Node::new(environment, settings));
     let router = web::router(&cli.web.telemetry_path, Arc::clone(&node));
 
     // These do nothing unless systemd is listening.

@@ -78,6 +78,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
         return one_shot::cannot_tell(&account);
     }
     complain(&account);
+    output_of_dump().inspect(|file| one_shot::withdraw(file.as_ref()));
     let is_misspelt = error.kind() == ErrorKind::InvalidSubcommand;
     ExitCode::from(if is_misspelt { Status::Unknown as u8 } else { WRONG_USAGE })
 }
@@ -86,6 +87,15 @@ fn is_meant_for_check() -> bool {
     let hints = ["check", "--check", "--expect-ports", "--fail-on", "--ignore"];
     let name = |word: OsString| word.to_string_lossy().split('=').next().map(str::to_owned);
     env::args_os().skip(1).filter_map(name).any(|name| hints.contains(&name.as_str()))
+}
+
+/// For a command line that is wrong elsewhere, as clap stops at the first mistake.
+fn output_of_dump() -> Option<String> {
+    let words: Vec<_> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let flags = &words[words.iter().position(|word| word == "dump")?..];
+    flags.array_windows().find_map(|[before, word]| {
+        word.strip_prefix("--output=").or((before == "--output").then_some(word)).map(str::to_owned)
+    })
 }
 
 fn complain(message: &str) {

@@ -34,13 +34,17 @@ pub fn run(command: &Command, settings: &str, mistake: Option<String>) -> ExitCo
     };
     let Some((message, status)) = failure else { return ExitCode::SUCCESS };
     complain(&message);
-    // node_exporter would go on serving the last values as if they were new.
-    if let (Command::Dump { .. }, Some(file)) = (command, command.output())
-        && check_replaceable(file).is_ok()
-    {
-        fs::remove_file(file).ok();
+    if let (Command::Dump { .. }, Some(file)) = (command, command.output()) {
+        withdraw(file);
     }
     ExitCode::from(status)
+}
+
+/// After a dump that failed, node_exporter would go on serving the last values as if they were new.
+pub fn withdraw(file: &Path) {
+    if check_replaceable(file).is_ok() {
+        fs::remove_file(file).ok();
+    }
 }
 
 fn write(command: &Command, read: impl Fn() -> Result<Vec<u8>, String>) -> Result<(), String> {
@@ -107,7 +111,10 @@ fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
                 let report = status::run(environment, settings).await;
                 Answer::success(if *json { report.to_json() } else { report.to_screen() })
             }
-            Command::Dump { .. } => Answer::success(dump::run(environment, settings).await),
+            Command::Dump { .. } => {
+                environment.check_sysfs().map_err(|failure| failure.to_string())?;
+                Answer::success(dump::run(environment, settings).await)
+            }
             Command::Capture(_) => {
                 let tar = capture::run(environment, settings).await;
                 Answer::success(tar.map_err(|error| format!("cannot make the archive: {error}"))?)

@@ -1,13 +1,12 @@
 //! The locked-memory limits of daemons, which the jobs that they start inherit.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use procfs::FromBufRead;
 use procfs::process::{LimitValue, Limits};
 use rustix::process::{Resource, getrlimit};
 
-use crate::model::{Failure, Faults, Reason};
+use crate::model::{Failure, Faults};
 use crate::schedule::{Blocking, Collector, Outcome, Part, Round, Settings, WholeNode, part};
 use crate::schema::{Section, Value, per};
 use crate::source::Environment;
@@ -52,7 +51,7 @@ pub struct Memlock {
 pub struct Processes {
     environment: WholeNode,
     names: Vec<String>,
-    /// Those of no interest, of which a large node has thousands, and for how many scans.
+    /// Other processes, each with the number of scans that may still skip it. There can be thousands.
     ignored: Vec<(Entry, u8)>,
 }
 
@@ -79,12 +78,8 @@ fn read(
 ) -> Result<Option<Memlock>, Failure> {
     let (before, mut daemons) = (std::mem::take(ignored), BTreeMap::new());
     let is_process = |entry: &Entry| entry.name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
-    let entries = environment.list(&environment.procfs)?;
-    if !is_procfs(environment, &entries) {
-        let path = environment.procfs.display();
-        return Err(Failure::new(Reason::Failed, format!("{path} is not procfs")));
-    }
-    for entry in entries.into_iter().filter(is_process) {
+    environment.check_procfs()?;
+    for entry in environment.list(&environment.procfs)?.into_iter().filter(is_process) {
         let known = before.binary_search_by(|(known, _)| known.cmp(&entry));
         if let Ok(scans @ 1..) = known.map(|index| before[index].1) {
             ignored.push((entry, scans - 1));
@@ -143,14 +138,4 @@ fn is_roots(status: &str) -> bool {
     let ids = |kind: &'static str| status.lines().filter_map(move |it| it.strip_prefix(kind));
     let (users, groups) = (ids("Uid:").flat_map(str::split_whitespace), ids("Gid:"));
     users.chain(groups.filter_map(|it| it.split_whitespace().next())).all(|id| id == "0")
-}
-
-/// A capture keeps only the daemons of it, which may be none.
-fn is_procfs(environment: &Environment, entries: &[Entry]) -> bool {
-    let procfs = &environment.procfs;
-    let has = |directory: &Path, name| environment.read(directory, name, |_| Some(())).is_some();
-    entries.iter().any(|entry| entry.name == "self")
-        || entries.iter().any(|entry| has(&procfs.join(&entry.name), "comm"))
-        || has(&procfs.join("sys/kernel"), "osrelease")
-        || procfs.parent().is_some_and(|root| has(root, "capture.txt"))
 }

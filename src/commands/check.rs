@@ -52,10 +52,8 @@ pub struct Verdict {
 }
 
 pub async fn run(environment: Environment, mut settings: Settings, policy: &Policy) -> Verdict {
-    let is_there = |below: &str| environment.visit(environment.sysfs.join(below)).is_ok();
-    if !is_there("class") && !is_there("bus/pci/devices") {
-        let path = environment.sysfs.display();
-        return Verdict::unknown(&format!("{path} is not sysfs; check --path.sysfs"));
+    if let Err(failure) = environment.check_sysfs() {
+        return Verdict::unknown(&failure.to_string());
     }
     let expectations = Expectations::new(policy.expect_ports, settings.source);
     let has_daemon = environment.notes.has_daemon();
@@ -121,7 +119,7 @@ impl Policy {
         for &kind in self.fail_on.iter().filter(|kind| !self.ignore.contains(kind)) {
             if !can_see(kind) && !findings.iter().any(|finding| finding.kind == kind) {
                 let why =
-                    if kind == Kind::Flapping { "no daemon runs" } else { "it cannot be read" };
+                    if kind == Kind::Flapping { "no daemon polls" } else { "it cannot be read" };
                 let cause = format!("cannot tell {kind}, as {why}");
                 findings.push(Finding::new(Kind::Unreadable, cause, ""));
             }

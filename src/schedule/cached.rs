@@ -100,7 +100,7 @@ impl Cached {
     pub fn read_if_due(self: &Arc<Self>, round: &Arc<Round>, now: Instant) -> Option<Instant> {
         let (key, settings) = ((self.part.key)(round), round.settings());
         let mut state = self.state();
-        // A read that is not wanted for now is no fault, but nor has it mended.
+        // A part counts as failing only while it is shown.
         if std::mem::replace(&mut state.is_hidden, key.is_none()) != key.is_none() {
             let is_failing = key.is_some() && key == state.key && state.failures > 0;
             state.tracker.account(is_failing.into(), Duration::ZERO);
@@ -131,7 +131,7 @@ impl Cached {
         if let Some(start) = start {
             sleep_until(start).await;
         }
-        // With another key it is about a link or a cable that has gone, and another read is queued.
+        // If the key changes meanwhile, this read is out of date, and a newer one is queued.
         let mut reader = self.reader.lock().await;
         if self.state().key != key {
             return;
@@ -171,7 +171,7 @@ impl State {
 
     fn is_due(&self, pace: Pace, round: &Round, now: Instant) -> bool {
         if pace == Pace::Own {
-            // It is set off ahead of its time, as no round may come at that moment.
+            // Queued early, to sleep until it is due: no round may come at that moment.
             let horizon = now + round.settings().refresh_interval;
             return self.last.as_ref().is_none_or(|it| it.ended + it.shelf_life < horizon);
         }

@@ -42,7 +42,7 @@ pub enum Pace {
     Scrape,
     /// At each scrape and each poll.
     Poll,
-    /// The same, but after those, from their values. If they are late, the last value stands.
+    /// At each scrape and each poll, computed from other parts. If those are late, the last value stands.
     Derived,
     /// In the background, on the wall clock's multiples, and at once when the key changes.
     Every(Duration),

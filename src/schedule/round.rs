@@ -11,7 +11,7 @@ use super::cached::Cached;
 use super::{Blocking, Context, Outcome, Pace, Part, Settings};
 use crate::model::{AnyValue, Failure, Family, Faults, Values};
 
-/// Each reads all that those before it do.
+/// Why a round runs. A poll also does a refresh's work, and a scrape a poll's.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Occasion {
     Refresh,
@@ -127,7 +127,7 @@ impl Round {
             }
         }
         let in_background = || self.paced(|pace| matches!(pace, Pace::Every(_) | Pace::Own));
-        // One's key may depend on another's new value, so we look again whenever one arrives.
+        // A new value can make another part due, so we look again whenever one arrives.
         while let (has_read, now) = (self.context.has_read.notified(), Instant::now())
             && let Some(until) =
                 in_background().filter_map(|(_, it)| it.read_if_due(&self, now)).max()

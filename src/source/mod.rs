@@ -15,7 +15,7 @@ pub use device::{Device, DevicePort};
 pub use directory::Directory;
 use directory::{LARGEST_FILE, text};
 
-use crate::model::Failure;
+use crate::model::{Failure, Reason};
 use crate::system::{Entry, Machine, Notes};
 
 /// A machine, and where things are on it.
@@ -60,6 +60,26 @@ impl Environment {
 
     pub fn list(&self, path: &Path) -> Result<Vec<Entry>, Failure> {
         self.directory(path.to_owned()).list()
+    }
+
+    /// Some other folder would pass for a node without adapters.
+    pub fn check_sysfs(&self) -> Result<(), Failure> {
+        let has = |below| self.visit(self.sysfs.join(below)).is_ok();
+        let message = || format!("{} is not sysfs; check --path.sysfs", self.sysfs.display());
+        (has("class") || has("bus/pci/devices"))
+            .ok_or_else(|| Failure::new(Reason::Failed, message()))
+    }
+
+    /// A capture's procfs holds only the daemons' processes, and so may be empty.
+    pub fn check_procfs(&self) -> Result<(), Failure> {
+        let has = |directory: &Path, name| self.read(directory, name, |_| Some(())).is_some();
+        let is_process =
+            |entry: &Entry| entry.name == "self" || has(&self.procfs.join(&entry.name), "comm");
+        let is_procfs = has(&self.procfs.join("sys/kernel"), "osrelease")
+            || self.list(&self.procfs)?.iter().any(is_process)
+            || self.procfs.parent().is_some_and(|root| has(root, "capture.txt"));
+        let message = || format!("{} is not procfs; check --path.procfs", self.procfs.display());
+        is_procfs.ok_or_else(|| Failure::new(Reason::Failed, message()))
     }
 
     /// The last part of the path that a link leads to.

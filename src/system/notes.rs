@@ -56,8 +56,8 @@ impl Notes {
         self.settle(name, None, self.directory.as_deref().map(remove));
     }
 
-    /// Takes the first free seat until the process ends.
-    pub fn take_seat(&mut self) {
+    /// Takes the first free seat until the process ends. A daemon that keeps no history sits apart.
+    pub fn take_seat(&mut self, keeps_history: bool) {
         let Some(directory) = &self.directory else { return };
         let take = |seat: usize| {
             let mut options = File::options();
@@ -67,14 +67,15 @@ impl Notes {
             file.set_permissions(Permissions::from_mode(0o644)).ok();
             Some((seat, Arc::new(file)))
         };
-        self.seat = make_directory(directory).ok().and_then(|()| (0..SEATS).find_map(take));
+        let mut seats = if keeps_history { 0..SEATS } else { SEATS..2 * SEATS };
+        self.seat = make_directory(directory).ok().and_then(|()| seats.find_map(take));
     }
 
     pub fn seat(&self) -> usize {
         self.seat.as_ref().map_or(0, |(seat, _)| *seat)
     }
 
-    /// Whether another process has a seat. Only one that may write there can hold such a lock.
+    /// Whether another process keeps history. Only one that may write there can hold such a lock.
     pub fn has_daemon(&self) -> bool {
         let mut seats = (0..SEATS).filter_map(|seat| self.open(&seat_name(seat)));
         seats.any(|file| matches!(fcntl_getlk(file, &FlockType::ReadLock.into()), Ok(Some(_))))

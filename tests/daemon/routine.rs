@@ -1,11 +1,13 @@
 //! Routine work is no fault, and what `check` could not see is not healthy.
 
 use std::fs;
+use std::time::Duration;
 
+use omnipath_exporter::collectors::link::History;
 use omnipath_exporter::commands::check::{self, Policy, Status};
 use omnipath_exporter::health::Kind;
 use omnipath_exporter::model::{PhysicalState, Source};
-use omnipath_exporter::schedule::Settings;
+use omnipath_exporter::schedule::{Node, Settings};
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode, SimulatedPort, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::system::Notes;
@@ -77,7 +79,24 @@ fn two_daemons_count_each_link_down_once_and_without_one_flapping_is_unknown() {
     assert_eq!(statuses(), [2, 2]);
     let unwatched = Tree::of(SimulatedNode::with_adapters(1));
     drop(unwatched.serve(&[]));
+    let _idle = ["--poll.interval=0", "--no-collector.link"].map(|flag| unwatched.serve(&[flag]));
     assert_eq!([check(&unwatched, &[]), check(&unwatched, &["--fail-on=flapping"])], [0, 3]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn scrapes_of_the_link_alone_do_not_count_a_link_down_twice() {
+    let simulator = Simulator::new(SimulatedNode::with_adapters(1));
+    let node = Node::new(simulator.environment(), Settings::default());
+    node.snapshot(Duration::from_secs(5)).await;
+    simulator.change(|node| node.port().go_down(0));
+    let mut link_downs = Vec::new();
+    for collectors in [vec!["link"], vec!["link"], node.collectors()] {
+        pass(1).await;
+        let snapshot = node.snapshot_of(&collectors, Duration::from_secs(5)).await;
+        let history = snapshot.adapters[0].ports[0].values.get::<History>().unwrap();
+        link_downs.push(history.link_downs.iter().sum::<u64>());
+    }
+    assert_eq!(link_downs, [1, 1, 1]);
 }
 
 #[tokio::test]

@@ -67,10 +67,10 @@ fn a_dump_that_fails_takes_the_last_one_away() {
     let tree = Tree::of(SimulatedNode::with_adapters(1));
     tree.set_tool("kill -KILL $PPID");
     fs::write(tree.path("wrong"), "OMNIPATH_EXPORTER_SOURCE=mda").unwrap();
-    for flag in ["--source=opapmaquery", "--config.file=wrong"] {
+    for flag in ["--source=opapmaquery", "--config.file=wrong", "--source=mda"] {
         assert!(tree.run(&["dump", "--output=file", "--source=sysfs"]).status.success());
         assert!(tree.path("file").exists());
-        assert!(!tree.run(&["dump", "--output=file", flag]).status.success());
+        assert!(!tree.run(&["dump", flag, "--output", "file"]).status.success());
         assert!(!tree.path("file").exists(), "{flag}");
     }
 }

@@ -95,3 +95,20 @@ fn a_file_that_hangs_leaves_the_last_one_in_force() {
     let is_back = || (status("two") == Some(200)).then_some(());
     crate::support::eventually("the new password", crate::site::PATIENCE, is_back);
 }
+
+#[test]
+fn a_file_that_is_always_slow_still_applies() {
+    let server = Site::new().serve(&user("alice", "one"));
+    let (pipe, file) = (server.site.path("pipe"), server.site.path("web.yml"));
+    rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, 0o600.into()).unwrap();
+    std::fs::rename(pipe, &file).unwrap();
+    let status = |password| server.plain_client().logging_in("alice", password).status();
+    assert_eq!(status("one"), Some(200));
+    // A reload reads twice, and ends only now, long after its request. Every later one hangs.
+    for _ in 0..2 {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        std::fs::write(&file, user("alice", "two")).unwrap();
+    }
+    server.wait_for_log("applied", 1);
+    assert_eq!([status("one"), status("two")], [Some(401), Some(200)]);
+}

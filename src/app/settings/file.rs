@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::names;
 use crate::decode;
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -36,11 +37,10 @@ pub fn read(path: &Path) -> io::Result<Vec<Line>> {
 
 fn parse(text: &str) -> Vec<Line> {
     let text = text.replace("\r\n", "\n");
-    let mut lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+    let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+    let mut lines = lines.filter(|(_, it)| !it.starts_with('#'));
     let mut parsed = Vec::new();
-    while let Some((number, first)) =
-        lines.find(|(_, it)| !it.is_empty() && !it.starts_with(['#', ';']))
-    {
+    while let Some((number, first)) = lines.find(|(_, it)| !it.is_empty() && !it.starts_with(';')) {
         let (mut whole, mut rest) = (first.to_owned(), lines.by_ref().take(MOST_LINES));
         let content = loop {
             if let Some(words) = shlex::split(&whole) {
@@ -71,10 +71,13 @@ fn content(words: &[String], spans_lines: bool) -> Result<Content, &'static str>
     let holds_flags =
         ["ARGS", "OPTIONS", "OPTS"].iter().any(|it| name.to_uppercase().ends_with(it));
     if holds_flags || value.starts_with("--") {
+        // It would hide all later flags, even those on other lines.
+        (!value.split_whitespace().any(|word| word.starts_with('#')))
+            .ok_or("a comment among flags needs a line of its own")?;
         return shlex::split(value).map(Content::Flags).ok_or("a quote is never closed");
     }
     // A stray quote or backslash must not swallow the next setting.
-    if spans_lines && value.contains('=') || value.contains("OMNIPATH_EXPORTER_") {
+    if spans_lines && value.contains('=') || value.split_whitespace().any(names::is_setting) {
         return Err("it runs into another setting; give each a line, and close each quote");
     }
     Ok(Content::Variable { name: name.to_owned(), value: value.to_owned() })
@@ -105,15 +108,23 @@ mod tests {
     #[test]
     fn flags_may_span_lines_and_comments_are_counted() {
         let flags = || Ok(Content::Flags(vec!["--a=1".into(), "--b".into(), "x y".into()]));
-        let text = "# don't\r; this\n\nARGS=\"--a=1 \\\n--b 'x y'\"\n--a=1 --b 'x y'";
-        assert_eq!(contents(text), [(4, flags()), (6, flags())]);
+        let text = "# don't\r; this\n\nARGS=\"--a=1 \\\n# --c \\\n--b 'x y'\"\n--a=1 --b 'x y'";
+        assert_eq!(contents(text), [(4, flags()), (7, flags())]);
     }
 
     #[test]
     fn a_stray_quote_or_a_lost_line_break_hides_no_setting() {
-        for text in
-            ["A=it's\nB=c\n# don't", "A=b\\\nC=d", "A='b", "TZ=UTC OMNIPATH_EXPORTER_DEMO=1"]
-        {
+        for text in [
+            "A=it's\nB=c\n# don't",
+            "A=b\\\nC=d",
+            "A='b",
+            "TZ=UTC OMNIPATH_EXPORTER_DEMO=1",
+            "ARGS='--a # b\n--web.config.file=w'",
+            "A=b --web.config.file w",
+            "TZ=UTC ARGS='--demo'",
+            "FLAGS=-web.config.file=w",
+            "TZ=UTC; omnipath_exporter_web_config_file=w",
+        ] {
             assert!(matches!(contents(text)[..], [(1, Err(_))]), "{text:?}");
         }
     }

@@ -36,6 +36,12 @@ pub fn nearest(flags: &Command, name: &str) -> (String, bool) {
     (nearest, is_slip)
 }
 
+/// Whether a word in a value is a flag, or sets something that must not go unnoticed.
+pub fn is_setting(word: &str) -> bool {
+    let marks = ["WEB_", PREFIX, "=_"];
+    word.starts_with('-') || word.contains('=') && marks.iter().any(|it| normal(word).contains(it))
+}
+
 /// Whether a variable in the settings file cannot have been meant for another program.
 pub fn looks_like_ours(name: &str, value: &str) -> bool {
     let name = normal(name);

@@ -8,7 +8,9 @@ use tokio::time::Instant;
 use super::LinkState;
 use super::link_downs::LinkDowns;
 use crate::collectors::counters::Tally;
-use crate::model::{CounterId, Counters, Counts, DownReason, PerCounter, QUALITY_LEVELS, growth};
+use crate::model::{
+    CounterId, Counters, Counts, DownReason, PerCounter, QUALITY_LEVELS, Source, growth,
+};
 use crate::schedule::{Outcome, Pace, Part, Round, Settings};
 use crate::source::DevicePort;
 
@@ -35,6 +37,7 @@ pub struct Observer {
     quality: Option<(u8, Instant)>,
     /// The last known value of each counter.
     counts: Counts,
+    counted_at: Option<(Source, Instant)>,
     link_downs: LinkDowns,
 }
 
@@ -48,13 +51,14 @@ impl Part for History {
             history: Self::default(),
             quality: None,
             counts: Counts::default(),
+            counted_at: None,
             link_downs: LinkDowns::new(port),
         })
     }
 
     async fn read(observer: &mut Observer, round: &Round) -> Outcome<Option<Self>> {
         let state = round.get::<LinkState>().unwrap_or_default();
-        observer.observe(&state, &round.get::<Tally>().unwrap_or_default().counters);
+        observer.observe(&state, &round.get::<Tally>().unwrap_or_default());
         observer.history.clone().into()
     }
 
@@ -64,10 +68,12 @@ impl Part for History {
 }
 
 impl Observer {
-    fn observe(&mut self, state: &LinkState, counters: &Counters) {
+    fn observe(&mut self, state: &LinkState, Tally { counters, source, .. }: &Tally) {
         self.time_quality(counters.link_quality);
+        // Counters that are older than the state would deny a link-down that it shows.
+        let is_new = std::mem::replace(&mut self.counted_at, *source) != *source;
         let mut grown = PerCounter::default();
-        for id in CounterId::all() {
+        for id in CounterId::all().filter(|_| is_new) {
             grown[id] = self.growth_of(id, counters);
             if let Some(grown) = grown[id].filter(|_| id.wiped_at_link_up) {
                 let total = self.history.errors[id].get_or_insert(0);

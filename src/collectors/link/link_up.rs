@@ -6,7 +6,7 @@ use crate::model::{CounterId, Lid, PortState};
 use crate::schedule::{Outcome, Pace, Part, Round, Settings};
 use crate::source::DevicePort;
 
-/// The last that was known of all that changes along with a cable or a port's configuration.
+/// `number` rises whenever one of the other fields changes, as with a new cable or configuration.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LinkUp {
     pub number: u64,
@@ -31,7 +31,7 @@ impl LinkUp {
     }
 
     fn observe(&mut self, now: Self) {
-        // These two decide what other parts read, so even their first sight is news.
+        // Other parts wait for a state or a LID, so the first one counts as a change.
         let is_news =
             now.state.is_some() && self.state.is_none() || now.has_lid() && self.lid.is_none();
         let changes = [

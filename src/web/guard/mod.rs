@@ -37,7 +37,7 @@ const RELOAD_TIMEOUT: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub struct Guard {
     file: Option<Arc<tokio::sync::Mutex<ConfigFile>>>,
-    latest: Mutex<Latest>,
+    latest: Arc<Mutex<Latest>>,
     passwords: Passwords,
     last_warning: Mutex<Option<Instant>>,
 }
@@ -46,6 +46,12 @@ pub struct Guard {
 struct Latest {
     policy: Arc<Policy>,
     is_stuck: bool,
+}
+
+impl Latest {
+    fn of(file: &ConfigFile) -> Self {
+        Self { policy: Arc::clone(&file.policy), is_stuck: false }
+    }
 }
 
 pub struct Client {
@@ -66,7 +72,7 @@ impl Client {
 impl Guard {
     pub fn from_file(path: &Path) -> Result<Self, ConfigError> {
         let file = ConfigFile::open(path)?;
-        let latest = Mutex::new(Latest { policy: Arc::clone(&file.policy), is_stuck: false });
+        let latest = Arc::new(Latest::of(&file).into());
         Ok(Self { file: Some(Arc::new(file.into())), latest, ..Self::default() })
     }
 
@@ -120,15 +126,18 @@ impl Guard {
         let is_stuck = self.latest.lock().unwrap().is_stuck;
         if let Some(file) = self.file.as_ref().filter(|file| !is_stuck || is_free(file)) {
             let reload = async {
-                let mut file = Arc::clone(file).lock_owned().await;
-                spawn_blocking(move || (file.reload(), Arc::clone(&file.policy)).1).await
+                let (mut file, latest) = (Arc::clone(file).lock_owned().await, self.latest.clone());
+                // Stored by the thread, so that a read that outlasts its request still applies.
+                spawn_blocking(move || {
+                    file.reload();
+                    *latest.lock().unwrap() = Latest::of(&file);
+                })
+                .await
             };
-            let reloaded = timeout(RELOAD_TIMEOUT, reload).await;
-            let mut latest = self.latest.lock().unwrap();
-            match reloaded {
-                Ok(Ok(policy)) => *latest = Latest { policy, is_stuck: false },
-                _ if std::mem::replace(&mut latest.is_stuck, true) => {}
-                _ => warn!("reading the web configuration hangs; keeping the last one"),
+            if timeout(RELOAD_TIMEOUT, reload).await.is_err()
+                && !std::mem::replace(&mut self.latest.lock().unwrap().is_stuck, true)
+            {
+                warn!("reading the web configuration hangs; keeping the last one");
             }
         }
         Arc::clone(&self.latest.lock().unwrap().policy)
