@@ -18,7 +18,7 @@ SECTIONS {
     /* The commands, --demo and the Fabric Manager */
     *(.text.*8one_shot* .text.*8commands* .text.*_3tar* .text.*9simulator* .text.*14fabric_manager*)
     /* Other formats of the log, help and usage errors */
-    *(.text.*serde* .text.*[jJ]son* .text.*logfmt* .text.*clap_builder6output* .text.*clap_builder5error*)
+    *(.text.*serde* .text.*[jJ]son* .text.*clap_builder6output* .text.*clap_builder5error*)
     /* Other levels of compression */
     *(.text.*deflate9algorithm[46][fhms]* .text.*flush_block_only* .text.*longest_match*)
     /* Backtraces */

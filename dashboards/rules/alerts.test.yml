@@ -503,7 +503,7 @@ tests:
     input_series:
       - *active
       - *quality
-      - {series: 'omnipath_port_counter_saturated{instance="n1",device="hfi1_0",port="1",counter="uncorrectable_errors"}', values: '1x60'}
+      - {series: 'omnipath_port_saturated{instance="n1",device="hfi1_0",port="1",counter="uncorrectable_errors"}', values: '1x60'}
     promql_expr_test:
       - expr: *firing
         eval_time: 15m

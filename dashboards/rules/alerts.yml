@@ -574,7 +574,7 @@ groups:
 
       - alert: OmniPathCounterSaturated
         expr: |
-          omnipath_port_counter_saturated
+          omnipath_port_saturated
           * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
             topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
         for: 15m

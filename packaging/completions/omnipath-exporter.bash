@@ -53,7 +53,7 @@ _omnipath__exporter() {
 
     case "${cmd}" in
         omnipath__exporter)
-            opts="-h -V --config.file --web.listen-address --web.telemetry-path --web.config.file --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
+            opts="-h -V --config.file --web.listen-address --web.telemetry-path --web.config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -72,6 +72,34 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --web.config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-ports)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-subnet-prefix)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-pkey)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -195,7 +223,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__capture)
-            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -234,6 +262,34 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-ports)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-subnet-prefix)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-pkey)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -341,22 +397,14 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__check)
-            opts="-h --expect-ports --fail-on --ignore --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --reason --replay --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --expect-ports)
+                --replay)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --fail-on)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown link-quality-low lane-lost link-narrow link-slow pcie-slow memlock-limited adapter-hot cable-hot optical-power-low port-down link-errors constraint-errors counter-saturated node-description" -- "${cur}"))
-                    return 0
-                    ;;
-                --ignore)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown link-quality-low lane-lost link-narrow link-slow pcie-slow memlock-limited adapter-hot cable-hot optical-power-low port-down link-errors constraint-errors counter-saturated node-description" -- "${cur}"))
                     return 0
                     ;;
                 --web.listen-address)
@@ -388,6 +436,34 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-ports)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-subnet-prefix)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-pkey)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -495,7 +571,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__dump)
-            opts="-h --output --timer --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --timer --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -534,6 +610,34 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-ports)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-subnet-prefix)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-pkey)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -725,12 +829,16 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__status)
-            opts="-h --json --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --json --brief --no-header --replay --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --replay)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --web.listen-address)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -760,6 +868,34 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --config.file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-ports)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-subnet-prefix)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect-pkey)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_omnipath_exporter_global_optspecs
-    string join \n config.file= web.listen-address= web.telemetry-path= web.config.file= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= memlock.process= demo collector.counters= no-collector.counters collector.link= no-collector.link collector.vl= no-collector.vl collector.cable= no-collector.cable collector.diagnostics= no-collector.diagnostics collector.device= no-collector.device collector.temperature= no-collector.temperature collector.pcie= no-collector.pcie collector.ipoib= no-collector.ipoib collector.driverless= no-collector.driverless collector.memlock= no-collector.memlock collector.slurm= no-collector.slurm collector.process= no-collector.process collector.fabric-manager= no-collector.fabric-manager collector.infiniband= no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
+    string join \n config.file= web.listen-address= web.telemetry-path= web.config.file= expect-ports= expect-rate= expect-subnet-prefix= expect-pkey= expect-psm2 fail-on= ignore= limit= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= memlock.process= demo collector.counters= no-collector.counters collector.link= no-collector.link collector.vl= no-collector.vl collector.cable= no-collector.cable collector.diagnostics= no-collector.diagnostics collector.device= no-collector.device collector.temperature= no-collector.temperature collector.pcie= no-collector.pcie collector.ipoib= no-collector.ipoib collector.driverless= no-collector.driverless collector.memlock= no-collector.memlock collector.slurm= no-collector.slurm collector.process= no-collector.process collector.fabric-manager= no-collector.fabric-manager collector.infiniband= no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
 end
 
 function __fish_omnipath_exporter_needs_command
@@ -28,6 +28,89 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l con
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.telemetry-path -d 'Where the metrics are served' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l ignore -d 'Disregard this finding, even if --fail-on names it; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l limit -d 'Give a finding another limit, as in flapping=5; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -69,7 +152,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l col
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.procfs -d 'Where procfs is mounted' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.dev -d 'Where the directory infiniband and PSM2\'s device files are' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
@@ -79,6 +162,7 @@ error\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l log.format -d 'How messages are written' -r -f -a "text\t''
 logfmt\t''
 json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
@@ -102,6 +186,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a 
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "dump" -d 'Write one scrape, as for node_exporter\'s textfile collector'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "capture" -d 'Write a tar of what is read from this node, made anonymous, for a bug report'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l replay -d 'Look at a tar from `capture` instead of this node' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.telemetry-path -d 'Where the metrics are served' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
@@ -110,6 +195,89 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l ignore -d 'Disregard this finding, even if --fail-on names it; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l limit -d 'Give a finding another limit, as in flapping=5; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -147,7 +315,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.procfs -d 'Where procfs is mounted' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.dev -d 'Where the directory infiniband and PSM2\'s device files are' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
@@ -158,6 +326,9 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 logfmt\t''
 json\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l json -d 'Write JSON, for scripts'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l brief -d 'Write one line for each port, for clush and sort'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-header -d 'Leave out the first line of --brief'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
@@ -175,49 +346,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -s h -l help -d 'Print help'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fail-on -d 'Treat this finding as a failure; repeat it for several' -r -f -a "no-active-port\t''
-too-few-ports\t''
-no-driver\t''
-link-quality-bad\t''
-flapping\t''
-unreadable\t''
-link-quality-unknown\t''
-link-quality-low\t''
-lane-lost\t''
-link-narrow\t''
-link-slow\t''
-pcie-slow\t''
-memlock-limited\t''
-adapter-hot\t''
-cable-hot\t''
-optical-power-low\t''
-port-down\t''
-link-errors\t''
-constraint-errors\t''
-counter-saturated\t''
-node-description\t''"
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l ignore -d 'Disregard this finding, even if --fail-on names it; repeat it for several' -r -f -a "no-active-port\t''
-too-few-ports\t''
-no-driver\t''
-link-quality-bad\t''
-flapping\t''
-unreadable\t''
-link-quality-unknown\t''
-link-quality-low\t''
-lane-lost\t''
-link-narrow\t''
-link-slow\t''
-pcie-slow\t''
-memlock-limited\t''
-adapter-hot\t''
-cable-hot\t''
-optical-power-low\t''
-port-down\t''
-link-errors\t''
-constraint-errors\t''
-counter-saturated\t''
-node-description\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l replay -d 'Look at a tar from `capture` instead of this node' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.telemetry-path -d 'Where the metrics are served' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
@@ -226,6 +355,89 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l ignore -d 'Disregard this finding, even if --fail-on names it; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l limit -d 'Give a finding another limit, as in flapping=5; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -263,7 +475,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.procfs -d 'Where procfs is mounted' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.dev -d 'Where the directory infiniband and PSM2\'s device files are' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
@@ -273,6 +485,8 @@ error\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l log.format -d 'How messages are written' -r -f -a "text\t''
 logfmt\t''
 json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l reason -d 'Begin with what is wrong, the switch port and the cable, as a reason for a scheduler'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
@@ -299,6 +513,89 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l ignore -d 'Disregard this finding, even if --fail-on names it; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l limit -d 'Give a finding another limit, as in flapping=5; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -336,7 +633,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.procfs -d 'Where procfs is mounted' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.dev -d 'Where the directory infiniband and PSM2\'s device files are' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
@@ -347,6 +644,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 logfmt\t''
 json\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l timer -d 'Write to the file that the settings name, by default /run/omnipath-exporter/omnipath.prom'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
@@ -373,6 +671,89 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l ignore -d 'Disregard this finding, even if --fail-on names it; a list for several' -r -f -a "no-active-port\t''
+too-few-ports\t''
+no-driver\t''
+link-quality-bad\t''
+flapping\t''
+unreadable\t''
+link-quality-unknown\t''
+port-down\t''
+adapter-gone\t''
+link-quality-low\t''
+link-quality-dips\t''
+lane-lost\t''
+link-narrow\t''
+link-slow\t''
+rate-low\t''
+link-errors\t''
+replays-high\t''
+cable-hot\t''
+optical-power-low\t''
+wrong-subnet\t''
+pkey-missing\t''
+constraint-errors\t''
+vl-stalled\t''
+counter-saturated\t''
+pcie-slow\t''
+pcie-errors\t''
+chip-errors\t''
+sdma-halts\t''
+adapter-hot\t''
+memlock-limited\t''
+memlock-propagated\t''
+psm2-unusable\t''
+node-description\t''
+old-errors\t''
+replays-rising\t''
+congestion\t''
+verbs-timeouts\t''
+verbs-retries\t''
+collector-failing\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l limit -d 'Give a finding another limit, as in flapping=5; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l source -d 'Where counters come from; auto takes the first of the others that works, for each port' -r -f -a "auto\t''
 mad\t''
 opapmaquery\t''
@@ -410,7 +791,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.sysfs -d 'Where sysfs is mounted' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.procfs -d 'Where procfs is mounted' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.dev -d 'Where the directory infiniband with the umad devices is' -r -F
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.dev -d 'Where the directory infiniband and PSM2\'s device files are' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.run -d 'Where to keep what must be remembered until the next boot' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.opapmaquery -d 'The vendor\'s tool, if it is not in PATH or /usr/sbin' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l log.level -d 'The least severe messages to log [default: info, and error for a command]' -r -f -a "debug\t''
@@ -420,6 +801,7 @@ error\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l log.format -d 'How messages are written' -r -f -a "text\t''
 logfmt\t''
 json\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'

@@ -9,6 +9,7 @@ use clap::{Args, Parser, ValueEnum};
 
 use super::collector_flags::CollectorFlags;
 use super::logging::LogFlags;
+use super::policy_flags::PolicyFlags;
 use super::subcommands::Command;
 use crate::model::Source;
 use crate::schedule::Settings;
@@ -47,6 +48,8 @@ pub struct Cli {
     pub config_file: PathBuf,
     #[command(flatten, next_help_heading = "Serving")]
     pub web: WebFlags,
+    #[command(flatten, next_help_heading = "Judging")]
+    pub judging: PolicyFlags,
     #[command(flatten, next_help_heading = "Reading")]
     pub reading: ReadingFlags,
     #[command(flatten, next_help_heading = "Collectors")]
@@ -134,7 +137,7 @@ pub struct PathFlags {
     #[arg(value_name = "DIRECTORY", default_value = "/proc")]
     pub procfs: PathBuf,
 
-    /// Where the directory infiniband with the umad devices is
+    /// Where the directory infiniband and PSM2's device files are
     #[arg(long = "path.dev", global = true)]
     #[arg(value_name = "DIRECTORY", default_value = "/dev")]
     pub dev: PathBuf,

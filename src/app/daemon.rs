@@ -10,13 +10,13 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::info;
 
 use super::cli::Cli;
-use crate::collectors::link;
+use crate::health::Judge;
 use crate::metrics;
-use crate::schedule::{Node, until_next};
+use crate::schedule::until_next;
 use crate::system::{Host, Machine};
 use crate::web::{self, Exporter, Filter, Guard, ListenAddress};
 
-impl Exporter for Arc<Node> {
+impl Exporter for Arc<Judge> {
     const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
 
     async fn scrape(&self, timeout: Duration, filter: Filter) -> Result<String, String> {
@@ -35,10 +35,7 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
     for address in listeners.iter().flat_map(TcpListener::local_addr) {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
-    let (mut environment, settings) = (cli.environment(), cli.settings());
-    let keeps_history = settings.poll_interval.is_some() && settings.collects(link::COLLECTOR.name);
-    environment.notes.take_seat(keeps_history);
-    let node = Arc::new(Node::new(environment, settings));
+    let node = Arc::new(Judge::new(cli.environment(), cli.settings(), cli.judging.policy()));
     let router = web::router(&cli.web.telemetry_path, Arc::clone(&node));
 
     // These do nothing unless systemd is listening.

@@ -1,9 +1,15 @@
 //! The log, on standard error.
 
+use std::fmt;
+use std::time::SystemTime;
+
 use clap::{Args, ValueEnum};
-use tracing::Level;
+use tracing::field::Field;
+use tracing::{Event, Level};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_logfmt::{EventsFormatter, FieldsFormatter};
+use tracing_subscriber::Registry;
+use tracing_subscriber::fmt::FmtContext;
+use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
 
 const QUEUED_LINES: usize = 512;
@@ -61,10 +67,22 @@ fn install(flags: &LogFlags, default_level: LogLevel, writer: BoxMakeWriter) {
     let log = log.with_max_level(level).with_target(false);
     match flags.format {
         LogFormat::Text => log.init(),
-        LogFormat::Logfmt => log
-            .event_format(EventsFormatter::default())
-            .fmt_fields(FieldsFormatter::default())
-            .init(),
+        LogFormat::Logfmt => {
+            log.event_format(logfmt as fn(&FmtContext<_, _>, Writer, &Event) -> _).init()
+        }
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
+}
+
+/// The library for this needs a newer glibc than EL8 has.
+fn logfmt(_: &FmtContext<Registry, DefaultFields>, mut line: Writer, event: &Event) -> fmt::Result {
+    let (time, level) =
+        (humantime::format_rfc3339_millis(SystemTime::now()), event.metadata().level());
+    let mut text = format!("ts={time} level={}", level.as_str().to_lowercase());
+    event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
+        let value = format!("{value:?}");
+        let value = serde_json::Value::from(value.strip_circumfix('"', '"').unwrap_or(&value));
+        text += &format!(" {}={value}", field.name().replace("message", "msg"));
+    });
+    writeln!(line, "{text}")
 }

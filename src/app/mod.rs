@@ -5,12 +5,12 @@ mod collector_flags;
 mod daemon;
 mod logging;
 mod one_shot;
+mod policy_flags;
 mod reader;
 mod settings;
 mod subcommands;
 
 use std::env;
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -22,8 +22,8 @@ use tracing::{error, warn};
 
 use settings::{Found, Loaded};
 
-use crate::commands::check::Status;
 use crate::decode::printable;
+use crate::health::Status;
 use crate::web::{ConfigError, Guard};
 
 const WRONG_USAGE: u8 = 2;
@@ -84,9 +84,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
 }
 
 fn is_meant_for_check() -> bool {
-    let hints = ["check", "--check", "--expect-ports", "--fail-on", "--ignore"];
-    let name = |word: OsString| word.to_string_lossy().split('=').next().map(str::to_owned);
-    env::args_os().skip(1).filter_map(name).any(|name| hints.contains(&name.as_str()))
+    env::args_os().skip(1).any(|word| word == "check" || word == "--check")
 }
 
 /// For a command line that is wrong elsewhere, as clap stops at the first mistake.

@@ -11,7 +11,7 @@ use super::logging;
 use super::reader::{self, Answer};
 use super::subcommands::Command;
 use super::{WRONG_USAGE, block_on, complain};
-use crate::commands::check::{self, Verdict};
+use crate::commands::check::{self, Line};
 use crate::commands::{capture, dump, status};
 use crate::system::write_atomically;
 
@@ -21,8 +21,8 @@ const LIMIT: Duration = Duration::from_secs(15);
 
 pub fn run(command: &Command, settings: &str, mistake: Option<String>) -> ExitCode {
     let failure = match (command, mistake) {
-        (Command::Check(_), Some(mistake)) => return cannot_tell(&mistake),
-        (Command::Check(_), None) => {
+        (Command::Check { .. }, Some(mistake)) => return cannot_tell(&mistake),
+        (Command::Check { .. }, None) => {
             return reader::ask(CHECK_LIMIT, settings)
                 .map_or_else(|why| cannot_tell(&why), announce);
         }
@@ -51,7 +51,7 @@ fn write(command: &Command, read: impl Fn() -> Result<Vec<u8>, String>) -> Resul
     match (command, command.output()) {
         (_, Some(file)) => check_replaceable(file).and_then(|()| deliver_to_file(&read()?, file)),
         // This drops the colours unless they go to a terminal that wants them.
-        (Command::Status { json: false }, _) => deliver(&read()?, anstream::stdout()),
+        (Command::Status { json: false, .. }, _) => deliver(&read()?, anstream::stdout()),
         (Command::Capture(_), _) if io::stdout().is_terminal() => {
             Err("will not write a tar to a terminal; give --output FILE".to_owned())
         }
@@ -60,7 +60,7 @@ fn write(command: &Command, read: impl Fn() -> Result<Vec<u8>, String>) -> Resul
 }
 
 pub fn cannot_tell(why: &str) -> ExitCode {
-    announce(Verdict::unknown(why).into())
+    announce(line(&Line::unknown(why), false))
 }
 
 /// The status stands even if nobody reads the line.
@@ -102,18 +102,28 @@ pub fn read(cli: &Cli, command: &Command) -> ExitCode {
 fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
     logging::start_for_command(&cli.log);
     block_on(async {
-        let (environment, settings) = (cli.environment(), cli.settings());
-        Ok(match command {
-            Command::Check(flags) => {
-                check::run(environment, settings, &flags.policy()).await.into()
+        let environment = match (command.replay().map(capture::open), command) {
+            (Some(Err(why)), Command::Check { .. }) => {
+                return Ok(line(&Line::unknown(&why), false));
             }
-            Command::Status { json } => {
-                let report = status::run(environment, settings).await;
-                Answer::success(if *json { report.to_json() } else { report.to_screen() })
+            (replay, _) => replay.unwrap_or_else(|| Ok(cli.environment()))?,
+        };
+        let (settings, policy) = (cli.settings(), cli.judging.policy());
+        Ok(match *command {
+            Command::Check { reason, .. } => {
+                line(&check::run(environment, settings, &policy).await, reason)
+            }
+            Command::Status { json, brief, no_header, .. } => {
+                let report = status::run(environment, settings, &policy, !brief).await;
+                Answer::success(match (brief, json) {
+                    (true, _) => report.to_brief(!no_header),
+                    (_, true) => report.to_json(),
+                    _ => report.to_screen(),
+                })
             }
             Command::Dump { .. } => {
                 environment.check_sysfs().map_err(|failure| failure.to_string())?;
-                Answer::success(dump::run(environment, settings).await)
+                Answer::success(dump::run(environment, settings, &policy).await)
             }
             Command::Capture(_) => {
                 let tar = capture::run(environment, settings).await;
@@ -123,8 +133,7 @@ fn answer(cli: &Cli, command: &Command) -> Result<Answer, String> {
     })
 }
 
-impl From<Verdict> for Answer {
-    fn from(verdict: Verdict) -> Self {
-        Self { status: verdict.status as u8, content: format!("{verdict}\n").into_bytes() }
-    }
+fn line(line: &Line, is_reason: bool) -> Answer {
+    let text = if is_reason { line.to_reason() } else { line.to_string() };
+    Answer { status: line.status as u8, content: format!("{text}\n").into_bytes() }
 }

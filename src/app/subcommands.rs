@@ -2,20 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
-use strum::VariantArray;
-
-use crate::commands::check::Policy;
-use crate::health::Kind;
 
 const TEXTFILE: &str = "/run/omnipath-exporter/omnipath.prom";
 
 const EXIT_STATUSES: &str = "\
 Exit status:
   0  healthy, or no Omni-Path card and no --expect-ports
-  1  warning: link quality 3, a lost lane, a narrow or slow link,
-     slow PCIe, or a limit on slurmd's locked memory
+  1  warning: jobs may be slow, or fail to start
   2  failed: too few Active ports, a card without a driver,
      link quality 1 or 2, or a flapping link
   3  unknown: something could not be read, or the settings are wrong
@@ -28,10 +22,24 @@ pub enum Command {
         /// Write JSON, for scripts
         #[arg(long)]
         json: bool,
+        /// Write one line for each port, for clush and sort
+        #[arg(long, conflicts_with = "json")]
+        brief: bool,
+        /// Leave out the first line of --brief
+        #[arg(long)]
+        no_header: bool,
+        #[command(flatten)]
+        from: ReplayFlag,
     },
     /// Judge this node in one line and an exit status, for NHC and Slurm
     #[command(after_help = EXIT_STATUSES)]
-    Check(CheckFlags),
+    Check {
+        /// Begin with what is wrong, the switch port and the cable, as a reason for a scheduler
+        #[arg(long)]
+        reason: bool,
+        #[command(flatten)]
+        from: ReplayFlag,
+    },
     /// Write one scrape, as for node_exporter's textfile collector
     Dump {
         #[command(flatten)]
@@ -45,20 +53,10 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
-pub struct CheckFlags {
-    /// Fail with fewer Active ports than this; without it, one is enough
-    #[arg(long, value_name = "N")]
-    expect_ports: Option<u8>,
-
-    /// Treat this finding as a failure; repeat it for several
-    #[arg(long, value_name = "FINDING")]
-    #[arg(value_delimiter = ',', value_parser = finding(), ignore_case = true)]
-    fail_on: Vec<Kind>,
-
-    /// Disregard this finding, even if --fail-on names it; repeat it for several
-    #[arg(long, value_name = "FINDING")]
-    #[arg(value_delimiter = ',', value_parser = finding(), ignore_case = true, hide_possible_values = true)]
-    ignore: Vec<Kind>,
+pub struct ReplayFlag {
+    /// Look at a tar from `capture` instead of this node
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -74,22 +72,14 @@ impl Command {
         match self {
             Self::Dump { to, timer } => to.output.as_deref().or(timer.then_some(TEXTFILE.as_ref())),
             Self::Capture(to) => to.output.as_deref(),
-            Self::Status { .. } | Self::Check(_) => None,
+            Self::Status { .. } | Self::Check { .. } => None,
         }
     }
-}
 
-impl CheckFlags {
-    pub fn policy(&self) -> Policy {
-        Policy {
-            expect_ports: self.expect_ports.map(usize::from),
-            fail_on: self.fail_on.clone(),
-            ignore: self.ignore.clone(),
+    pub fn replay(&self) -> Option<&Path> {
+        match self {
+            Self::Status { from, .. } | Self::Check { from, .. } => from.replay.as_deref(),
+            Self::Dump { .. } | Self::Capture(_) => None,
         }
     }
-}
-
-fn finding() -> impl TypedValueParser<Value = Kind> {
-    let names = Kind::VARIANTS.iter().map(<&str>::from);
-    PossibleValuesParser::new(names).try_map(|name| name.to_lowercase().parse::<Kind>())
 }

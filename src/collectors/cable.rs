@@ -27,16 +27,17 @@ const NOTE: &str = "cable-monitors";
 /// Comes from the driver's copy of the cable's memory, so it costs no I2C time.
 impl Part for Cage {
     type Subject = DevicePort;
-    type Reader = Blocking<Agent>;
+    /// With the number of times that it held no active cable.
+    type Reader = Blocking<(Agent, u64)>;
 
     fn reader(port: &DevicePort, settings: &Settings) -> Option<Self::Reader> {
-        settings.sends_queries().then(|| Blocking::new(Agent::new(port)))
+        settings.sends_queries().then(|| Blocking::new((Agent::new(port), 0)))
     }
 
     async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         let is_up = round.get::<LinkUp>().is_some_and(|link| link.is_up());
-        let read = move |agent: &mut Agent, _: &mut Faults| {
-            match memory(agent, &[CableBlock::Product, CableBlock::Serial]) {
+        let read = move |(agent, seating): &mut (Agent, u64), _: &mut Faults| {
+            let mut cage = match memory(agent, &[CableBlock::Product, CableBlock::Serial]) {
                 Ok(memory) => Ok(Some(memory.cage())),
                 Err(failure) => match failure.reason {
                     Reason::Refused(STATUS_UNSUPPORTED) if !is_up => Ok(Some(Cage::Empty)),
@@ -45,7 +46,15 @@ impl Part for Cage {
                     _ if failure.is_lack_of_access() => Ok(None),
                     _ => Err(failure),
                 },
+            };
+            match &mut cage {
+                Ok(Some(Cage::Holds(cable))) if cable.kind.has_monitors() => {
+                    cable.seating = *seating
+                }
+                Ok(Some(_)) => *seating += 1,
+                _ => {}
             }
+            cage
         };
         round.run(reader, read).await
     }
@@ -85,9 +94,9 @@ impl Part for Monitors {
         Pace::Every(settings.cable_interval)
     }
 
-    /// One cable's readings must not appear beside another's serial number.
+    /// One cable's readings must not appear beside another's serial number, nor outlast a reseating.
     fn key(round: &Round) -> Option<u64> {
-        monitored(round).map(|it| key_of((it.vendor, it.part_number, it.serial_number)))
+        monitored(round).map(|it| key_of((it.vendor, it.part_number, it.serial_number, it.seating)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What an adapter says of itself in sysfs.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crate::decode::sysfs;
@@ -18,19 +19,29 @@ pub const COLLECTOR: Collector = Collector {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Identity {
-    board: Option<String>,
+    pub board: Option<String>,
     pub firmware_version: Option<String>,
     driver: Option<String>,
-    driver_version: Option<String>,
+    pub driver_version: Option<String>,
     silicon_revision: Option<String>,
-    serial_number: Option<String>,
-    node_guid: Option<Guid>,
+    pub serial_number: Option<String>,
+    pub node_guid: Option<Guid>,
     pub node_description: Option<String>,
     numa_node: Option<u32>,
     pci_address: Option<String>,
     /// PSM2 and OPX processes use one each.
     pub contexts: Option<u64>,
     pub free_contexts: Option<u64>,
+    pub psm2: Option<Psm2>,
+}
+
+/// PSM2 looks for `hfi1_N` in sysfs and in `/dev`, and opens the second as the job's user.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Psm2 {
+    Usable,
+    Renamed,
+    Missing,
+    Closed(u32),
 }
 
 const LABELS: [&str; 10] = [
@@ -94,7 +105,8 @@ fn read(device: &mut Device, faults: &mut Faults) -> Result<Option<Identity>, Fa
         driver_version: device.driver.as_ref().and_then(|it| driver_version(environment, it)),
         node_guid: device.guid,
         numa_node: numa_node.and_then(|node| node.try_into().ok()),
-        pci_address: device.pci_address(),
+        pci_address: device.pci_address.clone(),
+        psm2: psm2(device),
         contexts,
         free_contexts,
     }))
@@ -116,9 +128,26 @@ fn sections() -> Vec<Section> {
     }]
 }
 
-/// Whether a node description was set before the node had its name.
-pub fn is_unnamed(description: &str) -> bool {
-    description.split([' ', '.']).next() == Some("localhost")
+/// Opening the file could take one of the job's contexts, so its mode must do.
+fn psm2(Device { environment, name, .. }: &Device) -> Option<Psm2> {
+    if !matches!(name.split_once('_'), Some(("hfi1" | "demo", unit)) if unit.parse::<u8>().is_ok())
+    {
+        return Some(Psm2::Renamed);
+    }
+    match environment.machine.mode(&environment.dev.join(name)) {
+        Ok(mode) => Some(if mode & 0o006 == 0o006 { Psm2::Usable } else { Psm2::Closed(mode) }),
+        Err(error) => (error.kind() == ErrorKind::NotFound).then_some(Psm2::Missing),
+    }
+}
+
+/// Whether a node description was set before the node had its name. `rdma-ndd` then leaves only
+/// the device's, if the host's is empty.
+pub fn is_unnamed(description: &str, device: &str) -> bool {
+    let host = description.trim().split([' ', '.']).next().unwrap_or_default().to_lowercase();
+    let placeholders = ["", "(none)", "none", "localhost", "%h", "hfi-", "hfi1_"];
+    host == device
+        || placeholders.contains(&host.trim_end_matches(|it: char| it.is_ascii_digit()))
+            && !host.starts_with(|it: char| it.is_ascii_digit())
 }
 
 /// The names that `opahfirev` gives.

@@ -175,6 +175,12 @@ impl Port {
     }
 }
 
+impl Adapter {
+    pub fn diagnostic(&self, register: &str) -> Option<u128> {
+        self.ports.iter().find_map(|port| port.diagnostic(register))
+    }
+}
+
 fn sections() -> Vec<Section> {
     vec![Section {
         title: "Driver diagnostics",
@@ -192,8 +198,7 @@ pub(super) fn metric(row: &'static Diagnostic) -> MetricFamily {
         [file] if row.is_per_port() => {
             per::<Port>(row.name, help).value(|port| port.diagnostic(file))
         }
-        [file] => per::<Adapter>(row.name, help)
-            .value(|adapter| adapter.ports.iter().find_map(|port| port.diagnostic(file))),
+        [file] => per::<Adapter>(row.name, help).value(|adapter| adapter.diagnostic(file)),
         files => per::<Port>(row.name, help).labelled(["lane"], |port, series| {
             for (lane, file) in files.iter().enumerate() {
                 series.add_known([&lane], port.diagnostic(file));

@@ -12,13 +12,17 @@ use crate::system::Entry;
 pub const COLLECTOR: Collector = Collector {
     name: "driverless",
     description: "Omni-Path cards that have no driver",
-    parts: &[part::<Driverless>()],
+    parts: &[part::<Cards>()],
     sections,
     ..Collector::DEFAULT
 };
 
-/// Their PCI addresses.
-pub struct Driverless(pub Vec<String>);
+/// By PCI address.
+#[derive(Default)]
+pub struct Cards {
+    pub all: Vec<String>,
+    pub driverless: Vec<String>,
+}
 
 pub struct Bus {
     environment: WholeNode,
@@ -26,7 +30,7 @@ pub struct Bus {
     others: BTreeSet<Entry>,
 }
 
-impl Part for Driverless {
+impl Part for Cards {
     type Subject = WholeNode;
     type Reader = Blocking<Bus>;
 
@@ -43,46 +47,44 @@ impl Part for Driverless {
     }
 }
 
-fn read(
-    Bus { environment, others }: &mut Bus,
-    _: &mut Faults,
-) -> Result<Option<Driverless>, Failure> {
+fn read(Bus { environment, others }: &mut Bus, _: &mut Faults) -> Result<Option<Cards>, Failure> {
     let bus = environment.sysfs.join("bus/pci/devices");
     let functions = environment.list(&bus)?;
     others.retain(|other| functions.binary_search(other).is_ok());
     let adapters = discovery::omni_path_adapters(environment)?;
-    let cards: Vec<_> = adapters.iter().map(|adapter| adapter.pci_address()).collect();
-    let mut addresses = Vec::new();
+    let mut cards = Cards::default();
     for entry in &functions {
         if others.contains(entry) {
             continue;
         }
         let (function, address) = (bus.join(&entry.name), entry.name.to_string_lossy());
         // A trimmed tree does not say which card an adapter is.
-        let is_adapter = cards.iter().any(|it| it.as_ref().is_none_or(|it| *it == address));
+        let is_adapter =
+            adapters.iter().any(|it| it.pci_address.as_ref().is_none_or(|it| *it == address));
         // Another driver, such as vfio-pci, may have it. Ours must have made an adapter of it.
         let is_taken = |driver: String| is_adapter || !DRIVERS.contains(&driver.as_str());
-        match PciId::read(environment, &function) {
-            Some(id) if !id.is_omni_path() => _ = others.insert(entry.clone()),
-            Some(_) if !environment.link_name(&function.join("driver")).is_some_and(is_taken) => {
-                addresses.push(printable(&address));
-            }
-            _ => {}
+        let Some(id) = PciId::read(environment, &function) else { continue };
+        // A virtual function waits for a guest, and needs no driver here.
+        if !id.is_omni_path() || environment.machine.read_link(&function.join("physfn")).is_ok() {
+            others.insert(entry.clone());
+            continue;
+        }
+        cards.all.push(printable(&address));
+        if !environment.link_name(&function.join("driver")).is_some_and(is_taken) {
+            cards.driverless.push(printable(&address));
         }
     }
-    Ok((!functions.is_empty()).then_some(Driverless(addresses)))
+    Ok((!functions.is_empty()).then_some(cards))
 }
 
 fn sections() -> Vec<Section> {
-    let count = per::<Driverless>(
-        "driverless_devices",
-        "Omni-Path cards on the PCI bus that have no driver.",
-    )
-    .value(|cards| Some(cards.0.len()));
-    let each = per::<Driverless>("driverless_device_info", "One such card.").labelled(
+    let count =
+        per::<Cards>("driverless_devices", "Omni-Path cards on the PCI bus that have no driver.")
+            .value(|cards| Some(cards.driverless.len()));
+    let each = per::<Cards>("driverless_device_info", "One such card.").labelled(
         ["pci_address"],
         |cards, series| {
-            cards.0.iter().for_each(|address| series.info([address]));
+            cards.driverless.iter().for_each(|address| series.info([address]));
         },
     );
     vec![Section {

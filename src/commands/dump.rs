@@ -2,15 +2,16 @@
 
 use super::{TIMEOUT, one_shot};
 use crate::collectors::fabric_manager;
+use crate::health::Policy;
 use crate::metrics;
 use crate::schedule::{Purpose, Settings};
 use crate::schema::MetricFamily;
 use crate::source::Environment;
 
-pub async fn run(environment: Environment, mut settings: Settings) -> String {
+pub async fn run(environment: Environment, mut settings: Settings, policy: &Policy) -> String {
     // A timer runs this on all nodes at once, so it never asks the master.
     settings.collectors.retain(|collector| collector.name != fabric_manager::COLLECTOR.name);
-    let snapshot = one_shot(environment, settings, Purpose::Dump).snapshot(TIMEOUT).await;
+    let snapshot = one_shot(environment, settings, policy, Purpose::Dump).snapshot(TIMEOUT).await;
     metrics::encode(snapshot, belongs)
 }
 

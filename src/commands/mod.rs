@@ -8,14 +8,20 @@ pub mod status;
 use std::time::Duration;
 
 use crate::collectors::process;
-use crate::schedule::{Node, Purpose, Settings};
+use crate::health::{Judge, Policy};
+use crate::schedule::{Purpose, Settings};
 use crate::source::Environment;
 
 /// How long a snapshot may take.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A node whose first snapshot waits for the values that a daemon reads in the background.
-fn one_shot(environment: Environment, mut settings: Settings, purpose: Purpose) -> Node {
+fn one_shot(
+    environment: Environment,
+    mut settings: Settings,
+    policy: &Policy,
+    purpose: Purpose,
+) -> Judge {
     settings.collectors.retain(|collector| collector.name != process::COLLECTOR.name);
     // With a daemon's short intervals, a value could expire while we wait for another.
     let Settings { refresh_interval, names_interval, .. } = Settings::default();
@@ -28,5 +34,10 @@ fn one_shot(environment: Environment, mut settings: Settings, purpose: Purpose) 
         names_interval,
         ..settings
     };
-    Node::new(environment, settings)
+    Judge::new(environment, settings, policy.clone())
+}
+
+/// Text from a device as one word, for a script to find.
+fn word(text: &str) -> String {
+    text.replace(|it: char| !it.is_ascii_alphanumeric() && !"-./,".contains(it), "_")
 }

@@ -46,6 +46,7 @@ impl Memory {
         // In a transceiver this byte is its reach, not the length of the fibre.
         let has_length = !matches!(kind, CableKind::OpticalTransceiver | CableKind::Other);
         Cage::Holds(Cable {
+            seating: 0,
             vendor: fields.text(148, 16),
             part_number: fields.text(168, 16),
             revision: fields.text(184, 2),

@@ -52,9 +52,10 @@ fn colon_groups(text: &str, groups: usize) -> Option<u128> {
     text.split(':').try_fold(0, append).filter(|_| text.split(':').count() == groups)
 }
 
-/// Bytes a second, from `100 Gb/sec (4X EDR)`.
-pub fn rate(text: &str) -> Option<u64> {
-    billions(text, " Gb/sec").map(|bits| bits / 8)
+/// Bytes a second and lanes, from `100 Gb/sec (4X EDR)`.
+pub fn rate(text: &str) -> Option<(u64, Option<u8>)> {
+    let lanes = || decimal(text.split_once('(')?.1.split_once('X')?.0);
+    Some((billions(text, " Gb/sec")? / 8, lanes()))
 }
 
 /// Transfers a second, from `8.0 GT/s PCIe` or `8 GT/s`. A link that is down says `Unknown`.

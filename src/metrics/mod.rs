@@ -2,6 +2,7 @@
 
 mod encode;
 mod exporter;
+mod findings;
 mod reference;
 
 use std::sync::LazyLock;
@@ -17,7 +18,8 @@ static SECTIONS: LazyLock<Vec<(Option<&str>, Section)>> = LazyLock::new(|| {
     let of_collectors = collectors::ALL
         .iter()
         .flat_map(|it| (it.sections)().into_iter().map(|section| (Some(it.name), section)));
-    of_collectors.chain([(None, exporter::section())]).collect()
+    let first = [(None, findings::section())].into_iter();
+    first.chain(of_collectors).chain([(None, exporter::section())]).collect()
 });
 
 pub fn families() -> impl Iterator<Item = &'static MetricFamily> {

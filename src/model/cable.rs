@@ -32,6 +32,8 @@ pub struct Cable {
     pub kind: CableKind,
     pub length_meters: Option<u8>,
     pub measures_transmit_power: bool,
+    /// Changes when it is seen to have been taken out.
+    pub seating: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Display, IntoStaticStr)]

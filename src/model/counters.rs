@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 
 use super::Family;
@@ -86,7 +87,7 @@ impl Counts {
 }
 
 /// Where counters come from, best first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "lowercase")]
 pub enum Source {
     Mad,

@@ -7,6 +7,8 @@ pub struct Family {
     pub guest: Option<Guest>,
     /// What one count of data is worth. `None` if that is unconfirmed, as is then the unit of waiting.
     pub bytes_per_count: Option<u64>,
+    /// Bytes a second. A link of four lanes that carries less has trained slow.
+    pub slowest_full_rate: u64,
     /// Of the clock whose cycles `TxWait` counts.
     pub wait_hertz: Option<f64>,
     /// Whether it has Omni-Path's queries, virtual lanes and `hw_counters`.
@@ -37,6 +39,7 @@ impl Family {
         link_layer: "omnipath",
         guest: None,
         bytes_per_count: Some(BYTES_PER_FLIT),
+        slowest_full_rate: 12_500_000_000,
         wait_hertz: Some(805e6),
         is_omni_path: true,
         device_has_link_counters: true,

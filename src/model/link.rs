@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 
 /// A GUID or a subnet prefix, shown as the vendor's tools show it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guid(pub u64);
 
 impl Guid {
@@ -101,6 +102,7 @@ pub struct Link {
     pub subnet_prefix: Option<Guid>,
     /// Bytes a second by the kernel's `rate`, which does not notice a lost lane.
     pub nominal_rate: Option<u64>,
+    pub nominal_lanes: Option<u8>,
 }
 
 impl Link {
@@ -170,14 +172,20 @@ impl PortInfo {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Neighbor {
     pub guid: Guid,
     pub port: u8,
     pub kind: NeighborKind,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, IntoStaticStr)]
+impl fmt::Display for Neighbor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} port {}", self.kind, self.guid, self.port)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Display, IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 pub enum NeighborKind {
     Adapter,
@@ -201,7 +209,7 @@ pub enum OfflineReason {
     Unknown,
 }
 
-/// Why a port is in Init. All but `LinkUp` mean that the Fabric Manager is ignoring it.
+/// Why a port is in Init. With all but `LinkUp`, the Fabric Manager has said that it ignores it.
 #[derive(Debug, Clone, Copy, PartialEq, Display, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum InitReason {

@@ -34,11 +34,14 @@ pub struct Snapshot {
     /// One for each collector that is turned on.
     pub collectors: Vec<CollectorStatus>,
     pub is_demo: bool,
+    /// When its reads began, by the wall clock.
+    pub time: Duration,
 }
 
 #[derive(Debug, Clone)]
 pub struct Adapter {
     pub name: String,
+    pub pci_address: Option<String>,
     pub family: &'static Family,
     pub ports: Vec<Port>,
     pub values: Values,

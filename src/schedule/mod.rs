@@ -34,10 +34,8 @@ pub enum Purpose {
     Daemon,
     /// One sample of series that the next run continues.
     Dump,
-    /// The node as it is now, with the link-downs that a daemon has noted.
+    /// The node as it is now.
     Report,
-    /// A report that needs nothing of the counters but link quality.
-    Verdict,
 }
 
 #[derive(Debug, Clone)]
@@ -55,6 +53,7 @@ pub struct Settings {
     pub settle_time: Duration,
     pub collectors: Vec<Collector>,
     pub memlock_processes: Vec<String>,
+    pub reads_p_keys: bool,
     pub is_demo: bool,
 }
 

@@ -53,27 +53,31 @@ impl Node {
     }
 
     pub async fn snapshot_of(&self, collectors: &[&str], time_limit: Duration) -> Snapshot {
-        // The reads keep their own timeouts, so that an impatient client spoils nobody's scrape.
-        let Rounds { members, all, task } =
-            self.begin(Occasion::Scrape, self.context.settings.wanted(collectors));
-        timeout(time_limit, task).await.ok();
+        let rounds = self.begin(Occasion::Scrape, self.context.settings.wanted(collectors));
+        let mut snapshot = self.end(rounds, time_limit).await;
+        snapshot.collectors.retain(|status| collectors.contains(&status.name));
+        snapshot
+    }
 
+    async fn end(&self, Rounds { members, all, task }: Rounds, time_limit: Duration) -> Snapshot {
+        // The reads keep their own timeouts, so that an impatient client spoils nobody's scrape.
+        timeout(time_limit, task).await.ok();
         let (mut rounds, mut late) = (all.iter(), Vec::new());
         let mut values = || rounds.next().map_or_default(|it| it.values(&mut late));
-        let mut snapshot = Snapshot { values: values(), ..Snapshot::default() };
+        let mut snapshot = Snapshot { values: values(), time: all[0].time, ..Snapshot::default() };
         for Member { device, .. } in members.iter().flatten().map(Arc::as_ref) {
             let (name, family, of_adapter) = (device.name.clone(), device.family, values());
             let ports =
                 device.ports.iter().map(|&number| Port { number, family, values: values() });
             snapshot.adapters.push(Adapter {
                 name,
+                pci_address: device.pci_address.clone(),
                 family,
                 values: of_adapter,
                 ports: ports.collect(),
             });
         }
-        let statuses = self.context.ledger.statuses();
-        snapshot.collectors = statuses.filter(|status| collectors.contains(&status.name)).collect();
+        snapshot.collectors = self.context.ledger.statuses().collect();
         snapshot.collectors.iter_mut().for_each(|it| it.success &= !late.contains(&it.name));
         Snapshot {
             discovery_failure: members.err(),
@@ -82,20 +86,31 @@ impl Node {
         }
     }
 
-    /// Polls and refreshes for ever, and waits in between with `sleep`.
-    pub async fn watch<F: Future>(&self, sleep: impl Fn(Duration) -> F) -> ! {
+    /// Polls and refreshes for ever, and waits in between with `sleep`. `see` gets each poll.
+    pub async fn watch<F: Future>(
+        &self,
+        sleep: impl Fn(Duration) -> F,
+        see: impl Fn(&Snapshot),
+    ) -> ! {
         let settings = &self.context.settings;
         // Even without polls, one reading at the start says which source works.
         let mut occasion = Occasion::Poll;
         loop {
-            self.begin(occasion, Wanted(u64::MAX));
+            let (rounds, is_poll) =
+                (self.begin(occasion, Wanted(u64::MAX)), occasion == Occasion::Poll);
             let now = self.context.environment.machine.time();
             let refresh = until_next(settings.refresh_interval, now)
                 .min(until_next(settings.cable_interval, now));
             let poll =
                 settings.poll_interval.map(|it| until_next(it, now)).filter(|it| *it <= refresh);
             occasion = if poll.is_some() { Occasion::Poll } else { Occasion::Refresh };
-            sleep(poll.unwrap_or(refresh)).await;
+            let wait = poll.unwrap_or(refresh);
+            let end = async {
+                if is_poll {
+                    see(&self.end(rounds, wait).await);
+                }
+            };
+            tokio::join!(end, sleep(wait));
         }
     }
 

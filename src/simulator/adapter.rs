@@ -22,6 +22,8 @@ pub struct SimulatedAdapter {
     pub free_contexts: u32,
     pub pcie_gigatransfers: f64,
     pub pcie_lanes: u8,
+    /// That of its file in `/dev`, if it has one.
+    pub file_mode: Option<u32>,
     pub ipoib_is_up: bool,
     pub ipoib_mtu: u32,
     /// Without them there is only `counters/`.
@@ -45,6 +47,7 @@ impl SimulatedAdapter {
             free_contexts: 48,
             pcie_gigatransfers: 8.0,
             pcie_lanes: 16,
+            file_mode: Some(0o666),
             ipoib_is_up: true,
             ipoib_mtu: 65520,
             has_hw_counters: true,

@@ -1,6 +1,7 @@
 //! Offers a [`SimulatedNode`] as a [`Machine`].
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -45,9 +46,15 @@ impl Simulator {
         result
     }
 
-    /// Writes `sys` and `proc` as they are now below `root`, for `--path.sysfs` and `--path.procfs`.
+    /// Writes `sys`, `proc` and `dev` as they are now below `root`, for the flags `--path.…`.
     pub fn write_tree(&self, root: &Path) -> io::Result<()> {
-        write_directory(&self.now(), Path::new("/"), root)
+        let node = self.now();
+        fs::create_dir_all(root.join("dev"))?;
+        for (name, mode) in node.adapters.iter().filter_map(|it| Some((&it.name, it.file_mode?))) {
+            fs::File::create(root.join("dev").join(name))?
+                .set_permissions(PermissionsExt::from_mode(mode))?;
+        }
+        write_directory(&node, Path::new("/"), root)
     }
 
     fn now(&self) -> MutexGuard<'_, SimulatedNode> {
@@ -88,6 +95,20 @@ impl Machine for Simulator {
             path: path.to_owned(),
             items: BTreeMap::new(),
         })
+    }
+
+    fn mode(&self, device: &Path) -> io::Result<u32> {
+        let node = self.now();
+        let adapter = node.adapters.iter().find(|adapter| device.ends_with(&adapter.name));
+        adapter.and_then(|adapter| adapter.file_mode).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn pci_path(&self, _: &Path) -> io::Result<Vec<String>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn host_name(&self) -> Option<String> {
+        Some("simulated".to_owned())
     }
 
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>> {

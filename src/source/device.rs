@@ -17,6 +17,7 @@ pub struct Device {
     pub inode: u64,
     pub family: &'static Family,
     pub driver: Option<String>,
+    pub pci_address: Option<String>,
     pub guid: Option<Guid>,
     pub ports: Vec<u8>,
 }
@@ -33,10 +34,6 @@ impl Device {
     pub fn is(&self, other: &Self) -> bool {
         (&self.name, self.inode, self.family, self.guid, &self.ports)
             == (&other.name, other.inode, other.family, other.guid, &other.ports)
-    }
-
-    pub fn pci_address(&self) -> Option<String> {
-        self.environment.link_name(&self.path.join("device"))
     }
 
     pub fn ports(self: &Arc<Self>) -> impl Iterator<Item = DevicePort> {

@@ -70,8 +70,9 @@ fn probe(
         ports.retain(|port| runs_infiniband(environment, &path.join(format!("ports/{port}"))));
         ports.first()?;
     }
-    let environment = Arc::clone(environment);
-    Some(Device { environment, name, path, inode: entry.inode, family, driver, guid, ports })
+    let pci_address = environment.link_name(&path.join("device"));
+    let (environment, inode) = (Arc::clone(environment), entry.inode);
+    Some(Device { environment, name, path, inode, family, driver, pci_address, guid, ports })
 }
 
 fn family(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<&'static Family> {

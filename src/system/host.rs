@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
@@ -10,6 +11,9 @@ use std::{env, fs, io};
 use super::folder::OpenFiles;
 use super::{Folder, Machine, subprocess, umad, without_blocking};
 use crate::decode::mad::Request;
+use crate::decode::{printable, sysfs};
+
+const LARGEST_PRIVATE_FILE: u64 = 8 << 20;
 
 #[derive(Debug, Default)]
 pub struct Host {
@@ -30,6 +34,31 @@ impl Machine for Host {
 
     fn read(&self, directory: &Path, name: &str, buffer: &mut [u8]) -> io::Result<usize> {
         without_blocking().open(directory.join(name))?.read(buffer)
+    }
+
+    fn read_private(&self, path: &Path) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        without_blocking().open(path)?.take(LARGEST_PRIVATE_FILE).read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn mode(&self, device: &Path) -> io::Result<u32> {
+        Ok(device.metadata()?.mode() & 0o777)
+    }
+
+    fn pci_path(&self, function: &Path) -> io::Result<Vec<String>> {
+        let is_address = |name: &&str| {
+            name.split([':', '.'])
+                .map(sysfs::hexadecimal::<u32>)
+                .map(|it| it.is_some())
+                .eq([true; 4])
+        };
+        let path = function.canonicalize()?;
+        Ok(path.iter().filter_map(|it| it.to_str()).filter(is_address).map(String::from).collect())
+    }
+
+    fn host_name(&self) -> Option<String> {
+        Some(printable(&rustix::system::uname().nodename().to_string_lossy()))
     }
 
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>> {

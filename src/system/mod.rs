@@ -40,6 +40,26 @@ pub trait Machine: Send + Sync {
         folder.read(name, buffer)
     }
 
+    /// The whole of a file that no capture may hold, such as a site's settings.
+    fn read_private(&self, _: &Path) -> io::Result<String> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    /// The permission bits of a device file. This does not open it.
+    fn mode(&self, device: &Path) -> io::Result<u32>;
+
+    /// The addresses on the way from the processor to a PCI function, and its own.
+    fn pci_path(&self, function: &Path) -> io::Result<Vec<String>>;
+
+    fn host_name(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether it shows one moment of the past, and so no rates.
+    fn is_replay(&self) -> bool {
+        false
+    }
+
     /// Sends one request through a umad device, and gives the MAD that came back.
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>>;
 

@@ -13,7 +13,7 @@ use tracing::warn;
 
 use super::without_blocking;
 
-const LONGEST_NOTE: u64 = 64 << 10;
+const LONGEST_NOTE: u64 = 1 << 20;
 /// How many daemons can watch one node and keep notes of their own.
 pub const SEATS: usize = 8;
 
@@ -56,9 +56,9 @@ impl Notes {
         self.settle(name, None, self.directory.as_deref().map(remove));
     }
 
-    /// Takes the first free seat until the process ends. A daemon that keeps no history sits apart.
-    pub fn take_seat(&mut self, keeps_history: bool) {
-        let Some(directory) = &self.directory else { return };
+    /// Takes the first free seat until the process ends.
+    pub fn take_seat(&mut self) -> usize {
+        let Some(directory) = &self.directory else { return self.seat() };
         let take = |seat: usize| {
             let mut options = File::options();
             options.write(true).create(true).custom_flags(OFlags::NOFOLLOW.bits().cast_signed());
@@ -67,18 +67,19 @@ impl Notes {
             file.set_permissions(Permissions::from_mode(0o644)).ok();
             Some((seat, Arc::new(file)))
         };
-        let mut seats = if keeps_history { 0..SEATS } else { SEATS..2 * SEATS };
-        self.seat = make_directory(directory).ok().and_then(|()| seats.find_map(take));
+        self.seat = make_directory(directory).ok().and_then(|()| (0..SEATS).find_map(take));
+        self.seat()
     }
 
     pub fn seat(&self) -> usize {
         self.seat.as_ref().map_or(0, |(seat, _)| *seat)
     }
 
-    /// Whether another process keeps history. Only one that may write there can hold such a lock.
-    pub fn has_daemon(&self) -> bool {
-        let mut seats = (0..SEATS).filter_map(|seat| self.open(&seat_name(seat)));
-        seats.any(|file| matches!(fcntl_getlk(file, &FlockType::ReadLock.into()), Ok(Some(_))))
+    /// Whether another process has it. Only one that may write there can hold such a lock.
+    /// Ask before taking one, as closing the file would free it.
+    pub fn is_taken(&self, seat: usize) -> bool {
+        let lock = |file| fcntl_getlk(file, &FlockType::ReadLock.into()).ok()?;
+        self.open(&seat_name(seat)).and_then(lock).is_some()
     }
 
     fn open(&self, name: &str) -> Option<File> {

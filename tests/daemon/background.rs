@@ -160,3 +160,14 @@ async fn monitors_that_fail_are_tried_ever_more_rarely_whatever_the_link_does() 
     assert_eq!(rig.queries(I2C), 6);
     assert_eq!(rig.scrape().await.value(r#"collector_success{collector="cable"}"#), Some(0.0));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_cable_that_is_put_back_has_its_monitors_read_again() {
+    let rig = Rig::healthy();
+    rig.scrape().await;
+    let mut cable = rig.port(|port| (port.go_down(50), port.cable.take()).1);
+    rig.scrape().await;
+    cable.as_mut().unwrap().celsius = 30.0;
+    rig.port(|port| (port.cable = cable, port.come_up()));
+    assert_eq!(rig.scrape().await.value("cable_temperature_celsius"), Some(30.0));
+}

@@ -55,7 +55,11 @@ async fn a_bad_file_removes_its_sample_counts_an_error_and_mends() {
             rig.simulator.change(|node| node.broken_files.insert(file.to_owned(), content.clone()));
             let scrape = rig.scrape_after(60).await;
             assert_eq!(
-                &healthy ^ &series(&scrape),
+                BTreeSet::from_iter(
+                    (&healthy ^ &series(&scrape))
+                        .into_iter()
+                        .filter(|it| !it.starts_with("omnipath_finding"))
+                ),
                 [format!("omnipath_{lost}")].into(),
                 "{content:?}"
             );

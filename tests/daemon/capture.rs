@@ -37,7 +37,9 @@ async fn a_capture_gives_the_values_of_its_node_through_each_source() {
     });
     for source in SOURCES {
         let tar = capture::run(environment(&node), from(source)).await.unwrap();
-        let original = Exposition::parse(&dump::run(environment(&node), from(source)).await);
+        let original = Exposition::parse(
+            &dump::run(environment(&node), from(source), &Default::default()).await,
+        );
         assert_same_values(&original, &Capture::unpack(&tar).scrape(source).await);
     }
 }
@@ -94,6 +96,8 @@ fn the_program_leaves_out_other_processes_and_where_it_read() {
 
     let capture = Capture::unpack(&output.stdout);
     let paths = [("sysfs", "sys"), ("procfs", "proc"), ("dev", "dev"), ("run", "run")];
+    fs::rename(tree.path("dev"), capture.path("dev")).unwrap();
+    std::os::unix::fs::symlink(capture.path("dev"), tree.path("dev")).unwrap();
     let flags =
         paths.map(|(flag, below)| format!("--path.{flag}={}", capture.path(below).display()));
     let dump = |flags: &[String]| {

@@ -3,10 +3,9 @@
 
 use std::fs;
 use std::process::Output;
-use std::time::SystemTime;
 
-use omnipath_exporter::commands::check::{self, Policy, Status, Verdict};
-use omnipath_exporter::health::Kind;
+use omnipath_exporter::commands::check::{self, Line};
+use omnipath_exporter::health::{Kind, Policy, Status};
 use omnipath_exporter::model::Source;
 use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{MadFault, SimulatedAdapter, SimulatedNode, Simulator};
@@ -14,7 +13,7 @@ use omnipath_exporter::simulator::{MadFault, SimulatedAdapter, SimulatedNode, Si
 use crate::program::{Tree, program};
 use crate::rig::{Change, node_where, set};
 
-async fn verdict(simulator: &Simulator, source: Option<Source>, policy: &Policy) -> Verdict {
+async fn verdict(simulator: &Simulator, source: Option<Source>, policy: &Policy) -> Line {
     let environment = simulator.environment();
     let verdict = check::run(environment, Settings { source, ..Settings::default() }, policy).await;
     // The runtime waits for its threads.
@@ -43,9 +42,11 @@ async fn any_finding_can_be_made_a_failure_or_ignored() {
         (Kind::LaneLost, Status::Warning, |node| node.port().receive_lanes = 3),
         (Kind::LinkQualityBad, Status::Failed, |node| node.port().quality = 2),
         (Kind::LinkQualityUnknown, Status::Unknown, |node| node.denies_umad = true),
-        (Kind::AdapterHot, Status::Ok, |node| node.adapters[0].celsius = 106.0),
-        (Kind::CableHot, Status::Ok, |node| node.port().cable.as_mut().unwrap().celsius = 71.0),
-        (Kind::LinkErrors, Status::Ok, |node| set(node.port(), "receive_errors", 9)),
+        (Kind::AdapterHot, Status::Warning, |node| node.adapters[0].celsius = 106.0),
+        (Kind::CableHot, Status::Warning, |node| {
+            node.port().cable.as_mut().unwrap().celsius = 71.0
+        }),
+        (Kind::OldErrors, Status::Ok, |node| set(node.port(), "receive_errors", 9)),
         (Kind::NodeDescription, Status::Ok, |node| {
             node.adapters[0].node_description = "localhost".into()
         }),
@@ -70,23 +71,6 @@ async fn what_goes_unread_is_unknown() {
     ];
     for (index, change) in cases.into_iter().enumerate() {
         assert_eq!(status(change, &Policy::default()).await, Status::Unknown, "case {index}");
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn it_asks_for_the_port_and_never_for_the_cable() {
-    for (source, denies_umad, status, queries) in [
-        (None, false, Status::Ok, &["umad0/PortInfo", "umad0/PortStatus"][..]),
-        (None, true, Status::Unknown, &[]),
-        (Some(Source::Sysfs), false, Status::Ok, &[]),
-    ] {
-        let simulator =
-            Simulator::new(SimulatedNode { denies_umad, ..SimulatedNode::with_adapters(1) });
-        assert_eq!(verdict(&simulator, source, &Policy::default()).await.status, status);
-        assert_eq!(
-            simulator.change(|node| Vec::from_iter(node.queries.clone().into_keys())),
-            queries
-        );
     }
 }
 
@@ -131,6 +115,16 @@ async fn of_two_ports_that_are_down_it_names_the_cabled_one() {
     assert_eq!(line, "Omni-Path FAILED: no Active port (hfi1_0 port 2: Down, Polling)");
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_reason_begins_with_what_is_wrong_and_names_the_switch_port_and_the_cable() {
+    let simulator = Simulator::new(node_where(|node| node.port().quality = 2));
+    assert_eq!(
+        verdict(&simulator, None, &Policy::default()).await.to_reason(),
+        "OPA bad link quality, switch 0x0011750102de0000 port 1, cable SIM00000: \
+        hfi1_0 port 1: link quality is 2 of 5"
+    );
+}
+
 #[test]
 fn wrong_usage_is_unknown() {
     let tree = Tree::empty();
@@ -141,6 +135,12 @@ fn wrong_usage_is_unknown() {
         &["--expect-ports=-1"],
         &["--expect-ports=two\nlines"],
         &["--ignore=flaping"],
+        &["--limit=lane-lost=1"],
+        &["--limit=flapping=-1"],
+        &["--expect-subnet-prefix=fe80"],
+        &["--expect-pkey=0x18001"],
+        &["--expect-rate=fast"],
+        &["--replay=absent.tar"],
         &["--source=umad"],
         &["2"],
     ] {
@@ -167,22 +167,8 @@ fn a_reader_that_freezes_or_dies_is_unknown() {
 }
 
 #[test]
-fn link_downs_count_for_an_hour() {
-    let node = SimulatedNode::with_adapters(1);
-    let note = format!("run/link-downs-0-{:#018x}-1", node.adapters[0].guid);
-    let tree = Tree::of(node);
-    fs::create_dir(tree.path("run")).unwrap();
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
-    for (minutes_ago, status) in [([55, 30, 0], 2), ([61, 30, 0], 0)] {
-        let times = minutes_ago.map(|minutes| format!("{}\n", now - 60 * minutes));
-        fs::write(tree.path(&note), times.concat()).unwrap();
-        assert_eq!(check(&tree, &["--source=sysfs"]).0, status);
-    }
-}
-
-#[test]
 fn a_call_that_was_meant_for_check_neither_passes_nor_drains() {
-    for call in [&["--expect-ports", "1"][..], &["--check"], &["check", "-h", "1"]] {
+    for call in [&["--check"][..], &["check", "-h", "1"]] {
         let output = program().args(call).output().unwrap();
         assert_eq!(output.status.code(), Some(3), "{call:?}");
     }

@@ -45,7 +45,7 @@ async fn a_vl_appears_once_it_counts_and_stays_after_a_clear() {
     for source in SOURCES {
         let rig = Rig::reading(source, SimulatedNode::with_adapters(1));
         let vls = async || -> Vec<String> {
-            let scrape = rig.scrape_after(5).await;
+            let scrape = rig.scrape().await;
             scrape
                 .select("vl_receive_bytes_total")
                 .iter()
@@ -81,7 +81,7 @@ async fn a_counter_at_its_cap_is_flagged() {
     let rig = Rig::new(node_where(|node| set(node.port(), "uncorrectable_errors", 300)));
     let scrape = rig.scrape().await;
     assert_eq!(scrape.value("port_uncorrectable_errors_total"), Some(255.0));
-    assert_eq!(scrape.label("port_counter_saturated", "counter"), Some("uncorrectable_errors"));
+    assert_eq!(scrape.label("port_saturated", "counter"), Some("uncorrectable_errors"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -99,10 +99,7 @@ async fn without_hw_counters_only_the_standard_files_that_the_driver_fills_count
     assert_eq!(scrape.value("port_transmit_bytes_total"), Some(8000.0));
     assert_eq!(scrape.value("port_transmit_wait_flits_total"), None);
     assert_eq!(scrape.value("port_local_link_integrity_errors_total"), Some(15.0));
-    assert_eq!(
-        scrape.label("port_counter_saturated", "counter"),
-        Some("local_link_integrity_errors")
-    );
+    assert_eq!(scrape.label("port_saturated", "counter"), Some("local_link_integrity_errors"));
     assert!(scrape.select("vl_transmit_bytes_total").is_empty());
 }
 
@@ -198,5 +195,5 @@ async fn recoveries_that_the_driver_has_given_up_on_are_flagged_and_absent() {
         Rig::new(node_where(|node| set(node.port(), "link_error_recoveries", u32::MAX.into())));
     let scrape = rig.scrape().await;
     assert_eq!(scrape.value("port_link_error_recoveries_total"), None);
-    assert_eq!(scrape.label("port_counter_saturated", "counter"), Some("link_error_recoveries"));
+    assert_eq!(scrape.label("port_saturated", "counter"), Some("link_error_recoveries"));
 }

@@ -157,7 +157,7 @@ fn a_missing_line_is_unknown_and_a_missing_vl_heading_is_refused() {
 fn sysfs_formats_of_old_and_new_kernels_are_understood() {
     assert_eq!(sysfs::physical_state("9: <unknown>").unwrap().0, 9);
     assert_eq!(sysfs::physical_state("255: <unknown>"), None);
-    assert_eq!(sysfs::rate("2.5 Gb/sec (1X SDR)"), Some(312_500_000));
+    assert_eq!(sysfs::rate("2.5 Gb/sec (1X SDR)"), Some((312_500_000, Some(1))));
     assert_eq!(sysfs::pcie_speed("8 GT/s"), sysfs::pcie_speed("8.0 GT/s PCIe"));
     assert_eq!(sysfs::pcie_speed("Unknown speed"), None);
     assert_eq!(sysfs::aer_total("Receiver Error 3\nTOTAL_ERR_COR 4"), Some(4));

@@ -93,8 +93,12 @@ async fn run_each_minute_it_reads_the_cable_every_five_and_a_new_one_at_once() {
     let simulator = Simulator::new(SimulatedNode::with_adapters(1));
     let environment = simulator.environment();
     let celsius_and_reads = async || {
-        let text =
-            omnipath_exporter::commands::dump::run(environment.clone(), Default::default()).await;
+        let text = omnipath_exporter::commands::dump::run(
+            environment.clone(),
+            Default::default(),
+            &Default::default(),
+        )
+        .await;
         crate::rig::pass(60).await;
         let reads = simulator.change(|node| node.queries["umad0/Cable(Monitors)"]);
         (Exposition::parse(&text).value("cable_temperature_celsius").unwrap(), reads)

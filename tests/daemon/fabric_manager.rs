@@ -158,12 +158,13 @@ async fn of_the_commands_only_status_asks() {
     let simulator = Simulator::new(manager_node());
     let environment = || simulator.environment();
     let sent = || simulator.change(|node| QUERIES.map(|kind| node.queries.get(kind).copied()));
-    dump::run(environment(), settings()).await;
-    check::run(environment(), settings(), &check::Policy::default()).await;
-    status::run(environment(), Settings::default()).await;
+    dump::run(environment(), settings(), &Default::default()).await;
+    check::run(environment(), settings(), &Default::default()).await;
+    status::run(environment(), Settings::default(), &Default::default(), true).await;
     assert_eq!(sent(), [None; 3]);
 
-    let screen = status::run(environment(), settings()).await.to_screen();
+    let screen =
+        status::run(environment(), settings(), &Default::default(), true).await.to_screen();
     assert_eq!(sent(), [Some(1); 3]);
     for text in ["switch edge01", "VL 0: Admin, Default", "Standby 0x0011750101f00002"] {
         assert!(screen.contains(text), "{screen}");

@@ -109,9 +109,9 @@ async fn every_scene_gives_its_golden_output() {
         let environment = || Simulator::new(node(change)).environment();
         let scrape =
             steady_lines(&Rig::with(node(change), settings()).scrape_after(602).await.text);
-        let dump = steady_lines(&dump::run(environment(), settings()).await);
-        let report = status::run(environment(), settings()).await;
-        let verdict = check::run(environment(), settings(), &check::Policy::default()).await;
+        let dump = steady_lines(&dump::run(environment(), settings(), &Default::default()).await);
+        let report = status::run(environment(), settings(), &Default::default(), true).await;
+        let verdict = check::run(environment(), settings(), &Default::default()).await;
 
         let (usual_scrape, usual_dump) =
             healthy.clone().unwrap_or((BTreeSet::new(), scrape.clone()));

@@ -65,10 +65,7 @@ async fn retries_show_as_verbs_series_and_no_datagram_or_tool_touches_the_port()
     for (name, count) in [("timeouts", 4.0), ("rnr_naks", 5.0), ("sequence_naks", 6.0)] {
         assert_eq!(scrape.value(&of_mlx5(&format!("port_verbs_{name}_total"))), Some(count));
     }
-    assert_eq!(
-        scrape.label(&of_mlx5("port_counter_saturated"), "counter"),
-        Some("receive_packets")
-    );
+    assert_eq!(scrape.label(&of_mlx5("port_saturated"), "counter"), Some("receive_packets"));
     for name in ["vl_transmit_bytes_total", "port_link_quality", "device_info", "cable_present"] {
         assert!(scrape.select(&of_mlx5(name)).is_empty(), "{name}");
     }
@@ -88,8 +85,9 @@ async fn its_faults_fail_no_other_collector_and_leave_check_alone() {
     assert_eq!(failing.map(|it| &it.labels["collector"]).collect::<Vec<_>>(), ["infiniband"]);
 
     let environment = || Simulator::new(node.clone()).environment();
-    let verdict = check::run(environment(), settings(), &check::Policy::default()).await;
-    assert_eq!(verdict.status, check::Status::Ok);
-    let screen = status::run(environment(), settings()).await.to_screen();
+    let verdict = check::run(environment(), settings(), &Default::default()).await;
+    assert_eq!(verdict.status, omnipath_exporter::health::Status::Ok);
+    let screen =
+        status::run(environment(), settings(), &Default::default(), true).await.to_screen();
     assert!(screen.contains("mlx5_0 port 1: Init"), "{screen}");
 }

@@ -57,8 +57,8 @@ fn the_completions_are_current() {
 fn bash_completes_the_flags_of_a_command() {
     let script = format!(
         "source packaging/completions/{NAME}.bash
-        COMP_WORDS=({NAME} check --exp) COMP_CWORD=2
-        _omnipath__exporter {NAME} --exp check
+        COMP_WORDS=({NAME} check --expect-po) COMP_CWORD=2
+        _omnipath__exporter {NAME} --expect-po check
         echo ${{COMPREPLY[*]}}"
     );
     let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();

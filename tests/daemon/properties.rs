@@ -14,7 +14,7 @@ use tokio::runtime::{Builder, Runtime};
 use crate::chaos::{World, events};
 use crate::decoders::{REPORT, exchange, recorded};
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -44,7 +44,7 @@ fn replies() -> Vec<Vec<u8>> {
     vec![status, recorded("PortInfo", Query::PortInfo), whole, table]
 }
 
-fn paused_runtime() -> Runtime {
+pub fn paused_runtime() -> Runtime {
     Builder::new_current_thread().enable_time().start_paused(true).build().unwrap()
 }
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use omnipath_exporter::health::{Finding, Judge, Policy};
 use omnipath_exporter::metrics;
 use omnipath_exporter::model::{CounterId, Snapshot, Source};
-use omnipath_exporter::schedule::{Collector, Node, Settings};
+use omnipath_exporter::schedule::{Collector, Settings};
 use omnipath_exporter::simulator::{SimulatedNode, SimulatedPort, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::system::Notes;
@@ -22,7 +23,9 @@ pub type Change = fn(&mut SimulatedNode);
 
 pub struct Rig {
     pub simulator: Simulator,
-    pub node: Arc<Node>,
+    /// A command that is given this shares the daemon's notes.
+    pub environment: Environment,
+    pub node: Arc<Judge>,
     watcher: JoinHandle<()>,
 }
 
@@ -40,22 +43,36 @@ impl Rig {
     }
 
     pub fn with(node: SimulatedNode, settings: Settings) -> Self {
+        Self::judging(node, settings, Policy::default())
+    }
+
+    pub fn judging(node: SimulatedNode, settings: Settings, policy: Policy) -> Self {
         let simulator = Simulator::new(node);
-        Self::on(&simulator, simulator.environment(), settings)
+        Self::on(&simulator, simulator.environment(), settings, policy)
     }
 
     /// Each call with the same `run` is another start of the daemon in one boot.
     pub fn restarted(simulator: &Simulator, run: &TempDir, source: Option<Source>) -> Self {
         let notes = Notes::in_directory(run.path().to_owned());
         let settings = Settings { source, ..Settings::default() };
-        Self::on(simulator, Environment { notes, ..simulator.environment() }, settings)
+        Self::on(
+            simulator,
+            Environment { notes, ..simulator.environment() },
+            settings,
+            Policy::default(),
+        )
     }
 
-    fn on(simulator: &Simulator, environment: Environment, settings: Settings) -> Self {
-        let node = Arc::new(Node::new(environment, settings));
+    fn on(
+        simulator: &Simulator,
+        environment: Environment,
+        settings: Settings,
+        policy: Policy,
+    ) -> Self {
+        let node = Arc::new(Judge::new(environment.clone(), settings, policy));
         let watched = Arc::clone(&node);
         let watcher = tokio::spawn(async move { watched.watch(tokio::time::sleep).await });
-        Self { simulator: simulator.clone(), node, watcher }
+        Self { simulator: simulator.clone(), environment, node, watcher }
     }
 
     pub fn port<T>(&self, change: impl FnOnce(&mut SimulatedPort) -> T) -> T {
@@ -70,6 +87,10 @@ impl Rig {
     pub async fn snapshot(&self) -> Snapshot {
         sleep(Duration::from_millis(1001)).await;
         self.node.snapshot(Duration::from_secs(8)).await
+    }
+
+    pub async fn findings(&self) -> Vec<Finding> {
+        self.snapshot().await.verdict().unwrap().0.clone()
     }
 
     pub async fn scrape(&self) -> Exposition {
@@ -108,7 +129,7 @@ impl Drop for Rig {
     }
 }
 
-fn expose(snapshot: Snapshot) -> Exposition {
+pub fn expose(snapshot: Snapshot) -> Exposition {
     Exposition::parse(&metrics::encode(snapshot, |_| true))
 }
 

@@ -4,8 +4,8 @@ use std::fs;
 use std::time::Duration;
 
 use omnipath_exporter::collectors::link::History;
-use omnipath_exporter::commands::check::{self, Policy, Status};
-use omnipath_exporter::health::Kind;
+use omnipath_exporter::commands::check;
+use omnipath_exporter::health::{Kind, Policy, Status};
 use omnipath_exporter::model::{PhysicalState, Source};
 use omnipath_exporter::schedule::{Node, Settings};
 use omnipath_exporter::simulator::{SimulatedCable, SimulatedNode, SimulatedPort, Simulator};
@@ -79,8 +79,19 @@ fn two_daemons_count_each_link_down_once_and_without_one_flapping_is_unknown() {
     assert_eq!(statuses(), [2, 2]);
     let unwatched = Tree::of(SimulatedNode::with_adapters(1));
     drop(unwatched.serve(&[]));
-    let _idle = ["--poll.interval=0", "--no-collector.link"].map(|flag| unwatched.serve(&[flag]));
     assert_eq!([check(&unwatched, &[]), check(&unwatched, &["--fail-on=flapping"])], [0, 3]);
+}
+
+#[test]
+fn a_daemon_that_does_not_poll_finds_link_downs_at_its_scrapes() {
+    for flag in ["--poll.interval=0", "--no-collector.link"] {
+        let tree = Tree::of(SimulatedNode::with_adapters(1));
+        let daemon = tree.serve(&[flag]);
+        daemon.wait_for("port_link_downed_total", 0.0);
+        tree.write("hfi1_0/ports/1/hw_counters/SwLinkDown,32", "3");
+        daemon.wait_for("health", 2.0);
+        assert_eq!(check(&tree, &[]), 2, "{flag}");
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -116,7 +127,7 @@ async fn what_a_site_fails_on_must_have_been_seen() {
         (Kind::CableHot, Source::Mad, |node| node.hung.push("Cable(Monitors)".into())),
         (Kind::OpticalPowerLow, Source::Mad, |node| node.hung.push("Cable(Serial)".into())),
         (Kind::AdapterHot, Source::Mad, |node| node.hung.push("tempsense".into())),
-        (Kind::LinkErrors, Source::Sysfs, |node| node.adapters[0].has_hw_counters = false),
+        (Kind::OldErrors, Source::Sysfs, |node| node.adapters[0].has_hw_counters = false),
     ];
     let statuses = unseen.map(|(kind, source, change)| run(kind, source, change));
     assert_eq!(futures_util::future::join_all(statuses).await, [Status::Unknown; 7]);

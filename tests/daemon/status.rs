@@ -12,7 +12,7 @@ use crate::program::{Tree, program};
 use crate::rig::{node_where, set};
 
 async fn report_of(simulator: &Simulator) -> Report {
-    status::run(simulator.environment(), Settings::default()).await
+    status::run(simulator.environment(), Settings::default(), &Default::default(), true).await
 }
 
 async fn screen(node: SimulatedNode) -> String {
@@ -100,6 +100,47 @@ async fn text_from_a_device_cannot_steer_the_terminal() {
         let rest = ours.iter().fold(text, |text, code| text.replace(code, ""));
         assert!(rest.contains("[2J") && !rest.contains(char::is_control), "{rest:?}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn json_is_a_record_of_the_part() {
+    let report = json_of(&Simulator::new(degraded())).await;
+    let (adapter, port) = (&report["adapters"][0], &report["adapters"][0]["ports"][0]);
+    assert_eq!([&report["time"], &report["host"]], ["1970-01-01T00:00:01Z", "simulated"]);
+    assert_eq!(
+        ["node_guid", "serial_number", "pci_address", "driver_version"].map(|key| &adapter[key]),
+        ["0x0011750101de0000", "0x00de0000", "0000:18:00.0", "10.14.0.0"]
+    );
+    assert_eq!(
+        [&port["port_guid"], &port["subnet_prefix"]],
+        ["0x0011750101de0000", "0xfe80000000000000"]
+    );
+    assert_eq!(port["p_keys"], json!(["0x8001", "0x7fff"]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn brief_has_a_line_of_the_same_columns_for_each_port_or_for_none() {
+    let mut node = degraded();
+    node.adapters.push(SimulatedAdapter::cn5000(1));
+    node.port().cable.as_mut().unwrap().serial_number = "A B".to_owned();
+    let brief = report_of(&Simulator::new(node)).await.to_brief(true);
+    let lines: Vec<_> =
+        brief.lines().map(|it| Vec::from_iter(it.split_whitespace()).join(" ")).collect();
+    assert_eq!(
+        lines,
+        [
+            "HOST DEVICE PORT HEALTH STATE QUALITY GB/S NEIGHBOR CABLE FINDINGS",
+            "simulated hfi1_0 1 warning Active 3 75 0x0011750102de0000/01 A_B link-quality-low,lane-lost",
+            "simulated hfi1_1 1 healthy Down 0 - - - -",
+            "simulated hfi1_1 2 healthy Active 5 400 0x0011750102de0000/02 SIM00001 -",
+        ]
+    );
+    let none = Tree::empty().run(&["status", "--brief", "--no-header", "--expect-ports=1"]).stdout;
+    let none = String::from_utf8(none).unwrap();
+    assert_eq!(
+        Vec::from_iter(none.split_whitespace().skip(1)).join(" "),
+        "- - failure - - - - - no-active-port"
+    );
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_note_that_cannot_be_written_is_logged_once() {
     eventually("both link-downs", PATIENCE, || {
         (daemon.log_lines("went down").len() == 2).then_some(())
     });
-    let warnings = daemon.log_lines("/run/link-downs");
+    let warnings = daemon.log_lines("/run/history");
     assert!(matches!(&warnings[..], [line] if line.contains("cannot write")), "{warnings:?}");
 }
 

@@ -77,7 +77,7 @@ pub fn sysfs_values(data: &[u8]) {
     assert!(sysfs::guid(text).is_none() || sysfs::gid(text).is_none());
     assert!(sysfs::pcie_lanes(text).is_none_or(|lanes| lanes > 0));
     assert!(
-        [sysfs::rate(text), sysfs::pcie_speed(text)]
+        [sysfs::rate(text).map(|(rate, _)| rate), sysfs::pcie_speed(text)]
             .iter()
             .flatten()
             .all(|&rate| rate > 0 && rate < 1 << 50)

@@ -5,14 +5,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{Seek, Write};
 use std::process::Command;
 use std::time::Duration;
 
 use omnipath_exporter::collectors::memlock::Limit;
-use omnipath_exporter::commands::check::{self, Policy, Status};
+use omnipath_exporter::commands::check;
+use omnipath_exporter::health::{Judge, Policy, Status};
 use omnipath_exporter::metrics;
 use omnipath_exporter::model::{CounterId, PortState};
-use omnipath_exporter::schedule::{Node, Settings};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
 use serde_json::{Value, json};
 
@@ -68,9 +70,7 @@ impl Scenario {
     }
 }
 
-const NO_PAST: &str = "check has no past, so only --expect-ports tells it what used to work";
-const TOO_SLOW: &str = "check reads no sensor unless --fail-on names it";
-const NO_RATE: &str = "one reading cannot tell new errors from old ones";
+const DRAINS_NOTHING: &str = "only --expect-ports makes the loss of a rail or a card drain a node";
 
 #[rustfmt::skip]
 const SCENARIOS: &[Scenario] = &[
@@ -105,20 +105,15 @@ const SCENARIOS: &[Scenario] = &[
 
     fault("no access to umad", Status::Unknown, &["LinkQualityUnavailable"], |node, _| node.denies_umad = true),
 
-    fault("one of two rails down", Status::Ok, &["PortDown"], |node, _| node.port().go_down(36))
-        .on(second_adapter).differing(NO_PAST),
-    fault("an adapter gone", Status::Ok, &["AdapterGone"], |node, _| node.adapters.clear())
-        .differing(NO_PAST),
-    fault("a hot adapter", Status::Ok, &["AdapterHot"], |node, _| node.adapters[0].celsius = 106.0)
-        .differing(TOO_SLOW),
-    fault("a hot cable", Status::Ok, &["CableHot"], |node, _| node.port().cable.as_mut().unwrap().celsius = 72.0)
-        .differing(TOO_SLOW),
-    fault("little light", Status::Ok, &["OpticalPowerLow"], |node, _| node.port().cable.as_mut().unwrap().receive_microwatts[2] = 20)
-        .differing(TOO_SLOW),
-    fault("new receive errors", Status::Ok, &["LinkErrors"], |node, _| count(node, "receive_errors", 50))
-        .differing(NO_RATE),
-    fault("new constraint errors", Status::Ok, &["ConstraintErrors"], |node, _| count(node, "receive_constraint_errors", 50))
-        .differing(NO_RATE),
+    fault("one of two rails down", Status::Warning, &["PortDown"], |node, _| node.port().go_down(36))
+        .on(second_adapter).differing(DRAINS_NOTHING),
+    fault("an adapter gone", Status::Warning, &["AdapterGone"], |node, _| node.adapters.clear())
+        .differing(DRAINS_NOTHING),
+    fault("a hot adapter", Status::Warning, &["AdapterHot"], |node, _| node.adapters[0].celsius = 106.0),
+    fault("a hot cable", Status::Warning, &["CableHot"], |node, _| node.port().cable.as_mut().unwrap().celsius = 72.0),
+    fault("little light", Status::Warning, &["OpticalPowerLow"], |node, _| node.port().cable.as_mut().unwrap().receive_microwatts[2] = 20),
+    fault("new receive errors", Status::Warning, &["LinkErrors"], |node, _| count(node, "receive_errors", 50)),
+    fault("new constraint errors", Status::Warning, &["ConstraintErrors"], |node, _| count(node, "receive_constraint_errors", 50)),
 ];
 
 fn second_adapter(node: &mut SimulatedNode) {
@@ -156,7 +151,8 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
     // Clones share their notes, as a daemon and a command share a directory.
     let environment = simulator.environment();
     let settings = Settings { poll_interval: Some(Duration::from_secs(20)), ..Settings::default() };
-    let daemon = Node::new(environment.clone(), settings);
+    let policy = Policy { expect_ports: scenario.expect_ports, ..Policy::default() };
+    let daemon = Judge::new(environment.clone(), settings, policy.clone());
     let scrape_each_minute = async {
         let mut scrapes = Vec::new();
         for minute in 0..=LAST_MINUTE {
@@ -173,7 +169,6 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
         scrapes = scrape_each_minute => scrapes,
         never = daemon.watch(tokio::time::sleep) => never,
     };
-    let policy = Policy { expect_ports: scenario.expect_ports, ..Policy::default() };
     (scrapes, check::run(environment, Settings::default(), &policy).await.status)
 }
 
@@ -249,5 +244,21 @@ fn the_two_differ_only_where_the_table_says_why() {
         };
         let agree = scenario.alerts.iter().map(severity).eq(equivalent.iter().copied());
         assert_eq!(agree, scenario.differ_because.is_none(), "{}", scenario.name);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn promtool_accepts_the_scrape_of_each_faulty_node() {
+    let stuck = fault("a stuck counter", Status::Warning, &[], |node, _| {
+        count(node, "uncorrectable_errors", 300)
+    });
+    for scenario in SCENARIOS.iter().chain([&stuck]) {
+        let mut file = tempfile::tempfile().unwrap();
+        let (scrapes, status) = play(scenario).await;
+        let scrape = scrapes.last().unwrap();
+        assert_eq!(scrape.value("health"), Some(f64::from(status as u8)), "{}", scenario.name);
+        file.write_all(scrape.text.as_bytes()).and_then(|()| file.rewind()).unwrap();
+        let promtool = Command::new("promtool").args(["check", "metrics"]).stdin(file).status();
+        assert!(promtool.unwrap().success(), "{}", scenario.name);
     }
 }

@@ -1,51 +1,45 @@
 //! Plays back what `omnipath-exporter capture` wrote, which turns a user's node into a test.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::process::Output;
-use std::sync::Arc;
-use std::time::Duration;
-use std::{fs, io};
+use std::path::PathBuf;
 
 use omnipath_exporter::commands::{capture, dump};
-use omnipath_exporter::decode::mad::Request;
 use omnipath_exporter::model::Source;
 use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::source::Environment;
-use omnipath_exporter::system::{Folder, Host, Machine};
 use tempfile::TempDir;
 
 use super::Exposition;
 
 /// The labels whose values a capture replaces.
-const IDENTIFYING: [&str; 5] =
-    ["node_guid", "port_guid", "neighbor_guid", "serial_number", "node_description"];
+const IDENTIFYING: [&str; 6] = [
+    "cable_serial",
+    "node_guid",
+    "port_guid",
+    "neighbor_guid",
+    "serial_number",
+    "node_description",
+];
 
-pub struct Capture(TempDir);
+pub struct Capture(TempDir, Environment);
 
 impl Capture {
     pub fn unpack(tar: &[u8]) -> Self {
         let root = TempDir::new().unwrap();
         tar::Archive::new(tar).unpack(&root).unwrap();
-        Self(root)
+        Self(root, capture::replay(tar).unwrap())
     }
 
     pub fn path(&self, below: &str) -> PathBuf {
         self.0.path().join(below)
     }
 
-    pub fn environment(&self) -> Environment {
-        let machine = Replay { files: Host::default(), replies: self.path("replies") };
-        Environment {
-            sysfs: self.path("sys"),
-            procfs: self.path("proc"),
-            ..Environment::new(Arc::new(machine))
-        }
-    }
-
     pub async fn scrape(&self, source: Source) -> Exposition {
         let settings = Settings { source: Some(source), ..Settings::default() };
-        Exposition::parse(&dump::run(self.environment(), settings).await)
+        Exposition::parse(
+            &dump::run(Environment::new(self.1.machine.clone()), settings, &Default::default())
+                .await,
+        )
     }
 }
 
@@ -91,32 +85,5 @@ pub fn assert_holds_none_of(tar: &[u8], secrets: impl IntoIterator<Item = Vec<u8
     for secret in secrets {
         let found = tar.windows(secret.len()).position(|window| window == secret);
         assert_eq!(found, None, "it holds {}", secret.escape_ascii());
-    }
-}
-
-struct Replay {
-    files: Host,
-    replies: PathBuf,
-}
-
-impl Machine for Replay {
-    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
-        self.files.read_link(path)
-    }
-
-    fn folder(&self, path: &Path) -> Box<dyn Folder> {
-        self.files.folder(path)
-    }
-
-    fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>> {
-        let device = self.replies.join(umad.file_name().unwrap());
-        let mut reply = fs::read(device.join(capture::reply_name(request.query)))?;
-        reply[12..16].copy_from_slice(&request.transaction.to_be_bytes());
-        Ok(reply)
-    }
-
-    fn opapmaquery(&self, arguments: &[&str], _: Duration) -> io::Result<Output> {
-        let stdout = fs::read(self.replies.join(capture::report_name(arguments)))?;
-        Ok(Output { status: Default::default(), stdout, stderr: Vec::new() })
     }
 }

@@ -7,7 +7,7 @@ const CHECK: &str = "omnipath-exporter check";
 const AS_NOBODY: &str = "setpriv --reuid nobody --regid nogroup --clear-groups";
 
 /// A slot that has once held an adapter keeps its PCI identity until it is enumerated anew.
-const PULL_UNUSED_CARDS: &str = r#"
+pub const PULL_UNUSED_CARDS: &str = r#"
 for slot in /sys/bus/pci/devices/*; do
     [[ $(<$slot/device) == 0x24f0 && ! -e $slot/driver ]] || continue
     echo 1 >$slot/remove
@@ -126,15 +126,28 @@ fn three_link_downs_fail_a_link_that_is_up_until_it_has_been_quiet_for_an_hour()
 }
 
 #[test]
-fn it_causes_two_gets_and_three_firmware_commands() {
+fn it_sends_only_gets_and_nothing_leaves_the_node() {
     let node = node_with_one_card();
-    let cost = |command: &str| node.attempt(&format!("hfi-chip cost {command}")).stdout;
-    let tally = Tally::parse(&cost(CHECK));
+    let tally = Tally::parse(&node.run(&format!("hfi-chip cost {CHECK}")));
     tally.assert_only_gets();
-    let counts = ["method=0x01", "firmware_commands", "i2c_bytes", "refreshes", "packets_sent"];
-    assert_eq!(counts.map(|row| tally.count(row)), [2, 3, 0, 0, 0], "{tally:?}");
-    for command in [format!("{AS_NOBODY} {CHECK}"), format!("{CHECK} --source=sysfs")] {
-        let tally = Tally::parse(&cost(&command));
-        assert_eq!(counts.map(|row| tally.count(row)), [0; 5], "{tally:?}");
-    }
+    assert_eq!(["refreshes", "packets_sent"].map(|row| tally.count(row) > 0), [true, false]);
+}
+
+#[test]
+fn the_drivers_own_errors_and_psm2s_file_are_judged() {
+    let node = node_with_one_card();
+    let exporter = node.start(&["REFRESH_INTERVAL=1s"]);
+    node.run("hfi-chip link down; hfi-chip link active");
+    exporter.wait_for("device_sdma_halts_total", 32.0);
+    expect(
+        &node,
+        &format!("{CHECK} --expect-psm2 --expect-pkey=0x8001 --expect-rate=100"),
+        0,
+        "OK",
+    );
+    node.chip("add DCC_ERR_PORTRCV_ERR_CNT=1000");
+    expect(&node, CHECK, 1, "1000 new PortRcvErrors");
+    node.run("chmod 600 /dev/hfi1_0");
+    expect(&node, &format!("{CHECK} --expect-psm2"), 2, "has mode 600");
+    exporter.wait_for(r#"finding{finding="psm2-unusable",severity="info"}"#, 1.0);
 }

@@ -132,8 +132,10 @@ fn a_port_with_no_cable_is_not_saturated() {
     }
     node.run("hfi-chip set lcb_reset_clears=1; hfi-chip cable absent");
     for (source, exporter) in &exporters {
-        let scrape = exporter.wait_for("port_physical_state", 9.0);
-        let saturated = scrape.select("port_counter_saturated");
+        exporter.wait_for("port_physical_state", 9.0);
+        // The counters may still be a reading that scrapes share.
+        let scrape = exporter.scrape_until(source, |it| it.value(REPLAYS) != Some(5.0));
+        let saturated = scrape.select("port_saturated");
         assert!(saturated.iter().all(|it| it.value == 0.0), "{source}: {saturated:?}");
         assert_eq!(scrape.value(REPLAYS), None, "{source}");
     }

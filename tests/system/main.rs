@@ -15,6 +15,7 @@ mod harness;
 mod history;
 mod packages;
 mod slips;
+mod slurm;
 mod sources;
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,11 +5,11 @@ use crate::support::Exposition;
 use crate::unit::can_open_umad;
 use crate::vendor::counters;
 
-const DEB: &str = "/run/test/package.deb";
+pub const DEB: &str = "/run/test/package.deb";
 const BEFORE_REMOVE: &str = "/var/lib/dpkg/info/omnipath-exporter.prerm";
 const SETTINGS: &str = "/etc/default/omnipath-exporter";
 
-fn node_with_the_package_at_hand() -> Node {
+pub fn node_with_the_package_at_hand() -> Node {
     let (root, version) = (env!("CARGO_MANIFEST_DIR"), env!("CARGO_PKG_VERSION"));
     let version = version.replace('-', "~");
     let package = format!("{root}/target/dist/omnipath-exporter_{version}-1_amd64.deb");

@@ -19,6 +19,9 @@ use super::collector_flags::with_optional_value;
 /// What the file may ask of the service and the timer, but not of a command that a person types.
 const NOT_FOR_TYPED_COMMANDS: [&str; 3] = ["collector.fabric-manager", "output", "log.level"];
 
+/// Flags that only make sense for one run.
+const NO_SETTINGS: [&str; 5] = ["timer", "brief", "no_header", "reason", "replay"];
+
 /// The values of flags, by their names.
 type Values = BTreeMap<String, Vec<String>>;
 
@@ -100,7 +103,7 @@ impl Reader {
         let commands = program.get_subcommands().chain([program]);
         let mut all: BTreeMap<_, _> =
             commands.flat_map(Command::get_arguments).map(|it| (it.get_id(), it.clone())).collect();
-        all.retain(|id, _| *id != "timer");
+        all.retain(|id, _| !NO_SETTINGS.contains(&id.as_str()));
         let flags = all.into_values().map(|flag| match flag.get_action() {
             ArgAction::SetTrue => with_optional_value(flag),
             _ => flag,

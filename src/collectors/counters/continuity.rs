@@ -43,7 +43,7 @@ impl Continuity {
         let topic = match purpose {
             Purpose::Daemon => format!("basis-{user}-{}", port.environment.notes.seat()),
             Purpose::Dump => format!("dump-basis-{user}"),
-            Purpose::Report | Purpose::Verdict => return None,
+            Purpose::Report => return None,
         };
         let past = Past::from_note(&port.read_note(&topic).unwrap_or_default(), port.device.inode);
         Some(Self { port: port.clone(), topic, past, next_comparison: None })

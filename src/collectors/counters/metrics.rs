@@ -63,7 +63,7 @@ fn state_of_counters() -> [MetricFamily; 4] {
         per::<Tally>("port_link_quality", "Link quality indicator: 5 is excellent, 1 bad, 0 down.")
             .value(|tally| tally.counters.link_quality),
         per::<Tally>(
-            "port_counter_saturated",
+            "port_saturated",
             "1 while a counter sits at its cap and hides further events.",
         )
         .labelled(["counter"], |tally, series| {

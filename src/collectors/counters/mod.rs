@@ -20,9 +20,7 @@ use super::link::LinkState;
 use super::vl::{self, Setup};
 use super::{READ_TIMEOUT, SHARED_FOR};
 use crate::model::{CounterId, Counters, Failure, Family, Faults, Port, Reason, Source, VlSet};
-use crate::schedule::{
-    Blocking, Collector, Occasion, Outcome, Pace, Part, Purpose, Round, Settings, part,
-};
+use crate::schedule::{Blocking, Collector, Occasion, Outcome, Pace, Part, Round, Settings, part};
 use crate::source::DevicePort;
 
 pub const COLLECTOR: Collector = Collector {
@@ -53,8 +51,6 @@ pub struct Tally {
 /// all costs no more may give all.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Depth {
-    /// Link quality alone.
-    Quality,
     /// Link-downs and the errors that link-up wipes.
     Poll(VlSet),
     Scrape(VlSet),
@@ -92,9 +88,8 @@ impl Part for Tally {
         let configured = round.get::<Setup>().map(|setup| setup.configured());
         let may_be_any = configured.is_none() && round.settings().collects(vl::COLLECTOR.name);
         let known = reader.counted_vls.union(configured.unwrap_or_default());
-        let depth = match (round.settings().purpose, round.occasion) {
-            (Purpose::Verdict, _) => Depth::Quality,
-            (_, Occasion::Scrape) => Depth::Scrape(if may_be_any { VlSet::ALL } else { known }),
+        let depth = match round.occasion {
+            Occasion::Scrape => Depth::Scrape(if may_be_any { VlSet::ALL } else { known }),
             _ => Depth::Poll(known),
         };
         let waits = async || {

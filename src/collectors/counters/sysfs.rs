@@ -15,9 +15,8 @@ use crate::system::{Machine, QUERY_TIMEOUT};
 /// Exact on four lanes at full speed. The driver scales it up for a narrower link.
 pub const FLIT_TIMES_PER_CYCLE: u64 = 2;
 
-/// Most VLs are never used. We ask this often whether they have carried data, and read their other
-/// counters this often. Polls do both, and a scrape only when no poll has for a while.
-const PROBE_INTERVAL: Duration = Duration::from_secs(4);
+/// Most VLs are never used. A scrape asks whether they have carried data, and their other counters
+/// are read this often: by a poll, or by a scrape if no poll has for a while.
 const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
 
 type VlFiles = (u8, Vec<(CounterId, String)>);
@@ -36,8 +35,7 @@ pub struct Sysfs {
     /// Going from `hw_counters` to the capped `counters/` would look like a clear.
     has_had_registers: bool,
     machine: Arc<dyn Machine>,
-    /// As uptimes.
-    probed: Option<Duration>,
+    /// As an uptime.
     swept: Option<Duration>,
 }
 
@@ -50,7 +48,6 @@ impl Sysfs {
             standard: port.directory("counters"),
             has_had_registers: false,
             machine: Arc::clone(&port.environment.machine),
-            probed: None,
             swept: None,
         }
     }
@@ -82,20 +79,15 @@ impl Sysfs {
         faults: &mut Faults,
     ) -> Vec<(u8, Counts)> {
         let (now, grace) = (self.machine.uptime(), if is_scrape { 2 } else { 1 });
-        let is_due = |last: &mut Option<Duration>, interval: Duration| {
-            last.take_if(|last| now - *last >= interval * grace);
-            let is_due = last.is_none();
-            last.get_or_insert(now);
-            is_due
-        };
-        let probes = is_due(&mut self.probed, PROBE_INTERVAL);
-        let sweeps = is_due(&mut self.swept, SWEEP_INTERVAL);
+        self.swept.take_if(|last| now - *last >= SWEEP_INTERVAL * grace);
+        let sweeps = self.swept.is_none();
+        self.swept.get_or_insert(now);
         let mut vls = Vec::with_capacity(known.iter().count());
         for (vl, files) in VL_FILES.iter() {
             let is_due = if known.contains(*vl) {
                 is_scrape
             } else {
-                sweeps || probes && self.has_carried_data(files)
+                sweeps || is_scrape && self.has_carried_data(files)
             };
             if !is_due
                 || !files
@@ -126,8 +118,6 @@ impl Sysfs {
 impl CounterSource for Sysfs {
     fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure> {
         let (known, is_scrape) = match depth {
-            // There is none here, and reading any register would send commands to the firmware.
-            Depth::Quality => return Ok(Counters::default()),
             Depth::Poll(known) => (known, false),
             Depth::Scrape(known) => (known, true),
         };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 use tokio::time::Instant;
 
 use super::LinkState;
@@ -28,6 +28,15 @@ pub struct History {
     pub link_downs: [u64; DownReason::COUNT],
     /// The growth of the counters that link-up wipes.
     pub errors: Counts,
+}
+
+impl History {
+    /// The link-downs that are not known to be routine.
+    pub fn faults(&self) -> u64 {
+        let all = DownReason::VARIANTS.iter().zip(self.link_downs);
+        all.filter(|(reason, _)| !reason.is_routine())
+            .fold(0, |sum, (_, it)| sum.saturating_add(it))
+    }
 }
 
 pub struct Observer {

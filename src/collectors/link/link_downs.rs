@@ -8,12 +8,8 @@ use tracing::warn;
 
 use super::LinkState;
 use crate::model::{DownReason, PhysicalState};
-use crate::schedule::{Outcome, Pace, Part, Purpose, Round, Settings};
 use crate::source::DevicePort;
-use crate::system::SEATS;
 
-const RECENT: Duration = Duration::from_hours(1);
-const TIMES_NOTED: usize = 64;
 /// The driver notes the cause only once the link is quiet, which can take 7 s.
 const WAIT_FOR_CAUSE: Duration = Duration::from_secs(10);
 /// The driver looks for overruns every 10 s, and we may see its bounce a poll later.
@@ -89,14 +85,7 @@ impl LinkDowns {
 
     fn reason(&self, reading: &LinkState, has_waited: bool) -> DownReason {
         let follows_error = self.last_error.is_some_and(|at| at.elapsed() < FROM_ERROR_TO_BOUNCE);
-        let reason = match (&reading.info, reading.link.physical_state) {
-            (Some(info), _) => DownReason::of(info),
-            (None, Some(PhysicalState::DISABLED)) => DownReason::Administrative,
-            // With a cable in, the driver soon goes on to Polling.
-            (None, Some(PhysicalState::OFFLINE)) if has_waited => DownReason::Disconnected,
-            (None, _) => DownReason::Unknown,
-        };
-        match reason {
+        match reading.down_reason(has_waited) {
             DownReason::LocalBounce if follows_error => DownReason::LinkError,
             reason => reason,
         }
@@ -118,54 +107,18 @@ impl LinkDowns {
             "{}: the link went down",
             self.port
         );
+    }
+}
 
-        let faults = count - u64::from(reason.is_routine());
-        if faults > 0 {
-            let seat = self.port.environment.notes.seat();
-            let mut times = noted(&self.port, seat);
-            times.extend(std::iter::repeat_n(
-                unix_time(&self.port),
-                faults.min(TIMES_NOTED as u64) as usize,
-            ));
-            let latest = &times[times.len().saturating_sub(TIMES_NOTED)..];
-            let text: String = latest.iter().map(|time| format!("{time}\n")).collect();
-            self.port.write_note(&topic(seat), &text);
+impl LinkState {
+    /// `has_waited` says that the driver has had time to note it.
+    pub fn down_reason(&self, has_waited: bool) -> DownReason {
+        match (&self.info, self.link.physical_state) {
+            (Some(info), _) => DownReason::of(info),
+            (None, Some(PhysicalState::DISABLED)) => DownReason::Administrative,
+            // With a cable in, the driver soon goes on to Polling.
+            (None, Some(PhysicalState::OFFLINE)) if has_waited => DownReason::Disconnected,
+            (None, _) => DownReason::Unknown,
         }
     }
-}
-
-/// Those of the last hour that were not routine, as far as a daemon has noted them.
-pub struct RecentLinkDowns(pub usize);
-
-impl Part for RecentLinkDowns {
-    type Subject = DevicePort;
-    type Reader = DevicePort;
-
-    fn reader(port: &DevicePort, settings: &Settings) -> Option<DevicePort> {
-        matches!(settings.purpose, Purpose::Report | Purpose::Verdict).then(|| port.clone())
-    }
-
-    /// Each daemon notes the same ones.
-    async fn read(port: &mut DevicePort, _: &Round) -> Outcome<Option<Self>> {
-        Self((0..SEATS).map(|seat| noted(port, seat).len()).max().unwrap_or(0)).into()
-    }
-
-    fn pace(_: &Settings) -> Pace {
-        Pace::Scrape
-    }
-}
-
-fn topic(seat: usize) -> String {
-    format!("link-downs-{seat}")
-}
-
-/// As Unix times.
-fn noted(port: &DevicePort, seat: usize) -> Vec<u64> {
-    let (note, now) = (port.read_note(&topic(seat)).unwrap_or_default(), unix_time(port));
-    let times = note.lines().filter_map(|line| line.parse().ok());
-    times.filter(|&time| now.abs_diff(time) < RECENT.as_secs()).collect()
-}
-
-fn unix_time(port: &DevicePort) -> u64 {
-    port.environment.machine.time().as_secs()
 }

@@ -4,11 +4,11 @@ mod history;
 mod link_downs;
 mod link_up;
 mod metrics;
+mod p_keys;
 
 use std::time::Duration;
 
 pub use history::History;
-pub use link_downs::RecentLinkDowns;
 pub use link_up::LinkUp;
 use tokio::time::Instant;
 
@@ -24,7 +24,8 @@ use crate::source::{DevicePort, Directory};
 pub const COLLECTOR: Collector = Collector {
     name: "link",
     description: "Link state, lanes, addresses and the neighbour",
-    parts: &[part::<LinkState>(), part::<History>(), part::<RecentLinkDowns>()],
+    parts: &[part::<LinkState>(), part::<History>(), part::<p_keys::PKeys>()],
+    needs: FOLLOWED,
     sections: metrics::sections,
     ..Collector::DEFAULT
 };
@@ -122,11 +123,12 @@ fn read_files([port, gids]: &mut [Directory; 2], faults: &mut Faults) -> Result<
         sm_lid: faults.optional(files.read_short("sm_lid", sysfs::hexadecimal)).map(Lid),
         subnet_prefix,
         port_guid,
-        nominal_rate: None,
+        ..Link::default()
     };
     // A dead link still says 100 Gb/s.
     if link.is_up() == Some(true) {
-        link.nominal_rate = faults.optional(files.read_short("rate", sysfs::rate));
+        let (rate, lanes) = faults.optional(files.read_short("rate", sysfs::rate)).unzip();
+        (link.nominal_rate, link.nominal_lanes) = (rate, lanes.flatten());
     }
     Ok(link)
 }
@@ -138,6 +140,11 @@ impl Port {
 
     pub fn info(&self) -> Option<&PortInfo> {
         self.values.get::<LinkState>()?.info.as_ref()
+    }
+
+    /// Bytes a second, of a link that is up, as well as the source knows it.
+    pub fn rate(&self) -> Option<u64> {
+        self.info().map_or(self.link().nominal_rate, PortInfo::capacity).filter(|&rate| rate > 0)
     }
 
     pub fn info_failure(&self) -> Option<&Failure> {

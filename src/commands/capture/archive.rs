@@ -19,7 +19,7 @@ enum Member<'a> {
 
 pub fn pack(recording: &Recording) -> io::Result<Vec<u8>> {
     let summary = summary(recording);
-    let mut members = BTreeMap::from([("capture.txt".into(), Member::File(summary.as_bytes()))]);
+    let mut members = BTreeMap::from([(super::SUMMARY.into(), Member::File(summary.as_bytes()))]);
     for (path, item) in recording {
         let path = place_of(path, recording);
         let member = match item {

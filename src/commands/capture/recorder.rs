@@ -7,7 +7,7 @@ use std::process::Output;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{reply_name, report_name};
+use super::{MISSING, mode_name, pci_path_name, reply_name, report_name};
 use crate::decode::mad::{Query, Request};
 use crate::source::Environment;
 use crate::system::{Entry, Folder, Machine};
@@ -81,6 +81,26 @@ impl Machine for Recorder {
     fn folder(&self, path: &Path) -> Box<dyn Folder> {
         let folder = self.machine.folder(path);
         Box::new(RecordedFolder { folder, path: path.to_owned(), recorder: self.clone() })
+    }
+
+    fn mode(&self, device: &Path) -> io::Result<u32> {
+        let mode = self.machine.mode(device);
+        let text = match &mode {
+            Ok(mode) => Ok(format!("{mode:o}")),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(MISSING.to_owned()),
+            Err(error) => Err(error.kind().into()),
+        };
+        self.keep(&Path::new("replies").join(mode_name(device)), &text, |it| {
+            Item::File(it.clone().into())
+        });
+        mode
+    }
+
+    fn pci_path(&self, function: &Path) -> io::Result<Vec<String>> {
+        let way = self.machine.pci_path(function)?;
+        let path = Path::new("replies").join(pci_path_name(way.last().map_or("", String::as_str)));
+        self.keep(&path, &Ok(&way), |way| Item::File(way.join("\n").into()));
+        Ok(way)
     }
 
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>> {

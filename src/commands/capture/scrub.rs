@@ -130,7 +130,7 @@ impl Scrubber {
             // It is free text, so none of it stays but the name that is a finding.
             (device, "node_desc") => Some(format!(
                 "{} {device}",
-                if is_unnamed(text) { "localhost" } else { "anonymous" }
+                if is_unnamed(text, device) { "localhost" } else { "anonymous" }
             )),
             _ => return None,
         };

@@ -11,7 +11,7 @@ use crate::collectors::infiniband;
 use crate::collectors::pcie::Pcie;
 use crate::collectors::slurm::Jobs;
 use crate::collectors::temperature::Temperature;
-use crate::health::{self, Expectations, Finding, Severity};
+use crate::health::{Finding, Severity};
 use crate::model::{
     Adapter, CABLE_LANES, Cage, CounterId, Counters, Counts, PhysicalState, Port, PortState,
     Snapshot, Source,
@@ -21,6 +21,9 @@ const WAIT: CounterId = CounterId::named("transmit_wait_flits");
 
 #[derive(Debug, Serialize)]
 pub struct Report {
+    /// In UTC.
+    pub time: Option<String>,
+    pub host: Option<String>,
     /// That of the worst finding above a notice, or `healthy`.
     pub health: &'static str,
     pub simulated: bool,
@@ -36,6 +39,11 @@ pub struct Report {
 pub struct AdapterReport {
     pub device: String,
     pub node_description: Option<String>,
+    pub node_guid: Option<String>,
+    pub board: Option<String>,
+    pub serial_number: Option<String>,
+    pub pci_address: Option<String>,
+    pub driver_version: Option<String>,
     pub firmware_version: Option<String>,
     pub temperature_celsius: Option<f64>,
     pub contexts: Option<u64>,
@@ -49,12 +57,18 @@ pub struct PortReport {
     pub port: u8,
     pub state: Option<&'static str>,
     pub physical_state: Option<&'static str>,
+    pub port_guid: Option<String>,
     pub lid: Option<String>,
+    pub subnet_prefix: Option<String>,
+    pub p_keys: Option<Vec<String>>,
     pub link_quality: Option<u8>,
     pub trained_lanes: Option<u8>,
     pub transmit_lanes: Option<u8>,
     pub receive_lanes: Option<u8>,
     pub capacity_bytes_per_second: Option<u64>,
+    /// The capacity, or what sysfs has in its place.
+    #[serde(skip)]
+    pub rate: Option<u64>,
     pub neighbor: Option<NeighborReport>,
     pub has_cable: Option<bool>,
     pub cable: Option<CableReport>,
@@ -109,14 +123,21 @@ pub struct Missing {
     pub remedy: &'static str,
 }
 
+/// Of findings that come worst first.
+pub fn health<'a>(mut findings: impl Iterator<Item = &'a Finding>) -> &'static str {
+    let worst = findings.next().map(|it| it.severity).filter(|&it| it > Severity::Notice);
+    worst.map_or("healthy", Into::into)
+}
+
 impl Report {
-    pub(super) fn new(before: &Snapshot, now: &Snapshot, expectations: Expectations) -> Self {
-        let findings = health::findings(now, expectations);
-        let worst = findings.first().map(|it| it.severity).filter(|&it| it > Severity::Notice);
+    pub(super) fn new(before: &Snapshot, now: &Snapshot) -> Self {
+        let findings = now.verdict().cloned().unwrap_or_default().0;
         let failing = now.collectors.iter().filter(|status| !status.success);
         let adapters = now.omni_path_adapters().map(|it| AdapterReport::new(before, it));
         Self {
-            health: worst.map_or("healthy", Into::into),
+            time: None,
+            host: None,
+            health: health(findings.iter()),
             simulated: now.is_demo,
             adapters: now.discovery_failure.is_none().then(|| adapters.collect()),
             infiniband_ports: now.status_of(infiniband::COLLECTOR.name).map(|_| {
@@ -144,11 +165,16 @@ impl AdapterReport {
         Self {
             device: adapter.name.clone(),
             node_description: identity.node_description,
+            node_guid: identity.node_guid.map(|guid| guid.to_string()),
+            board: identity.board,
+            serial_number: identity.serial_number,
+            pci_address: adapter.pci_address.clone(),
+            driver_version: identity.driver_version,
             firmware_version: identity.firmware_version,
             temperature_celsius: adapter.values.get::<Temperature>().map(|it| it.current),
             contexts: identity.contexts,
             free_contexts: identity.free_contexts,
-            pcie: adapter.values.get().copied().unwrap_or_default(),
+            pcie: adapter.values.get().cloned().unwrap_or_default(),
             ports: adapter.ports.iter().map(port_report).collect(),
         }
     }
@@ -169,6 +195,12 @@ impl PortReport {
             state: link.state.map(PortState::name),
             physical_state: link.physical_state.map(PhysicalState::name),
             lid: link.lid.filter(|_| link.has_lid()).map(|lid| lid.to_string()),
+            port_guid: link.port_guid.map(|guid| guid.to_string()),
+            subnet_prefix: link.subnet_prefix.map(|prefix| prefix.to_string()),
+            p_keys: port
+                .p_keys()
+                .map(|keys| keys.iter().map(|key| format!("{key:#06x}")).collect()),
+            rate: port.rate(),
             link_quality: port.link_quality(),
             trained_lanes: info.and_then(|info| info.trained_lanes),
             transmit_lanes: info.and_then(|info| info.transmit_lanes),

@@ -56,7 +56,7 @@ impl Screen {
         self.line(BOLD, &adapter.device);
         self.known("Description", adapter.node_description.clone());
         self.known("Adapter", facts);
-        self.judged("PCIe", pcie(adapter.pcie));
+        self.judged("PCIe", pcie(&adapter.pcie));
         self.gap();
     }
 
@@ -74,6 +74,8 @@ impl Screen {
                 "Neighbour",
                 neighbor.map(|it| format!("{} {name}{} port {}", it.kind, it.guid, it.port)),
             );
+            self.known("Subnet", port.subnet_prefix.clone());
+            self.known("P_Keys", port.p_keys.as_ref().map(|keys| keys.join(", ")));
         }
         match (&port.cable, port.has_cable) {
             (Some(cable), _) => self.cable(cable),
@@ -207,7 +209,7 @@ fn lanes(port: &PortReport) -> Option<(Style, String)> {
     Some((if transmit.min(receive) < trained { DOUBTFUL } else { PLAIN }, text))
 }
 
-fn pcie(pcie: Pcie) -> Option<(Style, String)> {
+fn pcie(pcie: &Pcie) -> Option<(Style, String)> {
     let link = |speed: Option<u64>, lanes: Option<u64>| {
         Some(format!("{} GT/s x{}", speed? as f64 / 1e9, lanes?))
     };

@@ -12,8 +12,9 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use omnipath_exporter::collectors;
+use omnipath_exporter::health::Judge;
 use omnipath_exporter::model::CounterId;
-use omnipath_exporter::schedule::{Node, Settings};
+use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedCable, SimulatedNode, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::{metrics, web};
@@ -34,7 +35,7 @@ pub struct Member {
     pub cable_serial: String,
     pub simulator: Simulator,
     pub is_silent: AtomicBool,
-    exporter: Node,
+    exporter: Judge,
 }
 
 pub struct Fleet {
@@ -132,7 +133,7 @@ impl Member {
             names_interval: pace.shorten(defaults.refresh_interval),
             ..defaults
         };
-        let exporter = Node::new(simulator.environment(), settings);
+        let exporter = Judge::new(simulator.environment(), settings, Default::default());
         Self { name, switch_port, cable_serial, simulator, is_silent: false.into(), exporter }
     }
 }

@@ -95,8 +95,8 @@ impl Node {
     pub fn start_slurmd(&self, memlock: &str) {
         self.run(&format!(
             "systemctl stop 'test-slurmd*'
-            install /bin/sleep /usr/local/sbin/slurmd
-            systemd-run -q --collect -u test-slurmd -p Type=exec -p LimitMEMLOCK={memlock} slurmd infinity"
+            install -D /bin/sleep /root/stand-in/slurmd
+            systemd-run -q --collect -u test-slurmd -p Type=exec -p LimitMEMLOCK={memlock} /root/stand-in/slurmd infinity"
         ));
     }
 

@@ -1,9 +1,13 @@
 //! The locked-memory limits of daemons, which the jobs that they start inherit.
 
+mod propagation;
+
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use procfs::FromBufRead;
 use procfs::process::{LimitValue, Limits};
+pub use propagation::Propagation;
 use rustix::process::{Resource, getrlimit};
 
 use crate::model::{Failure, Faults};
@@ -15,7 +19,7 @@ use crate::system::Entry;
 pub const COLLECTOR: Collector = Collector {
     name: "memlock",
     description: "Locked-memory limits of daemons",
-    parts: &[part::<Memlock>()],
+    parts: &[part::<Memlock>(), part::<Propagation>()],
     sections,
     ..Collector::DEFAULT
 };
@@ -46,6 +50,8 @@ pub struct Memlock {
     own: Limit,
     /// A daemon that is not running, or is hidden by `hidepid`, has no entry.
     pub daemons: BTreeMap<String, Limit>,
+    /// Its directory in procfs.
+    slurmd: Option<PathBuf>,
 }
 
 pub struct Processes {
@@ -77,6 +83,7 @@ fn read(
     _: &mut Faults,
 ) -> Result<Option<Memlock>, Failure> {
     let (before, mut daemons) = (std::mem::take(ignored), BTreeMap::new());
+    let mut slurmd = None;
     let is_process = |entry: &Entry| entry.name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
     environment.check_procfs()?;
     for entry in environment.list(&environment.procfs)?.into_iter().filter(is_process) {
@@ -86,12 +93,13 @@ fn read(
         } else if let Some((name, limit)) = limit_of(environment, &entry, names) {
             let lowest = daemons.entry(name.to_owned()).or_insert(limit);
             *lowest = limit.min(*lowest);
+            slurmd = slurmd.or((name == "slurmd").then(|| environment.procfs.join(&entry.name)));
         } else {
             ignored.push((entry, SCANS_REMEMBERED));
         }
     }
     let own = getrlimit(Resource::Memlock).current.map_or(Limit::Unlimited, Limit::Bytes);
-    Ok(Some(Memlock { own, daemons }))
+    Ok(Some(Memlock { own, daemons, slurmd }))
 }
 
 fn sections() -> Vec<Section> {

@@ -1,0 +1,69 @@
+//! What a site expects of a node, and what it makes of the findings.
+
+use std::cmp::Reverse;
+
+use super::{Finding, Kind, Limit, Severity, Verdict};
+use crate::model::Guid;
+
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    /// Without a number, one Active port is enough, and a node with no card is healthy.
+    pub expect_ports: Option<usize>,
+    /// In Gb/s.
+    pub expect_rates: Vec<f64>,
+    pub expect_subnet_prefixes: Vec<Guid>,
+    pub expect_p_keys: Vec<u16>,
+    pub expect_psm2: bool,
+    pub fail_on: Vec<Kind>,
+    pub ignore: Vec<Kind>,
+    /// In place of the table's. The last one counts.
+    pub limits: Vec<(Kind, f64)>,
+}
+
+impl Policy {
+    /// The site's own, if it has set one.
+    pub(super) fn limit(&self, kind: Kind) -> Option<f64> {
+        self.limits.iter().rfind(|(of, _)| *of == kind).map(|(_, limit)| *limit)
+    }
+
+    pub(super) fn is_past(&self, kind: Kind, value: f64) -> bool {
+        let limit = |usual| self.limit(kind).unwrap_or(usual);
+        match kind.row().limit {
+            Limit::Above(usual) => value > limit(usual),
+            Limit::AtLeast(usual) => value >= limit(usual),
+            Limit::AtMost(usual) => value <= limit(usual),
+            Limit::NoLimit | Limit::Makers => unreachable!("the table has no number for {kind}"),
+        }
+    }
+
+    pub(super) fn apply(
+        &self,
+        mut findings: Vec<Finding>,
+        can_see: impl Fn(Kind) -> bool,
+    ) -> Verdict {
+        let psm2 = self.expect_psm2.then_some(Kind::Psm2Unusable);
+        let failures = self.fail_on.iter().copied().chain(psm2);
+        for finding in &mut findings {
+            // No Active port is also fewer than were expected.
+            let is_too_few = finding.kind == Kind::NoActivePort && self.expect_ports.is_some();
+            if is_too_few && self.ignore.contains(&Kind::NoActivePort) {
+                finding.kind = Kind::TooFewPorts;
+            }
+            if failures.clone().any(|kind| kind == finding.kind) {
+                finding.severity = Severity::Failure;
+            }
+        }
+        findings.retain(|finding| !self.ignore.contains(&finding.kind));
+        for kind in failures.filter(|kind| !self.ignore.contains(kind)) {
+            if !can_see(kind) && !findings.iter().any(|finding| finding.kind == kind) {
+                let why = match kind.row().window.is_zero() {
+                    true => "it cannot be read",
+                    false => "no daemon or timer has a history of it",
+                };
+                findings.push(Kind::Unreadable.found(format!("cannot tell {kind}, as {why}")));
+            }
+        }
+        findings.sort_by_key(|finding| Reverse(finding.severity));
+        Verdict(findings)
+    }
+}

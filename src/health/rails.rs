@@ -1,0 +1,139 @@
+//! Findings that take all ports together: how many are Active, and whether they are as expected.
+
+use super::table::CABLE;
+use super::{Evidence, Finding, Kind, Rail};
+use crate::model::{Cage, InitReason, OfflineReason, PhysicalState, Port, PortState, Source};
+
+const FULL_MEMBER: u16 = 0x8000;
+/// The Fabric Manager sets no reason on a port that it leaves out for flapping or for its width.
+const NO_MANAGER: &str = "Check that a Fabric Manager runs, with `opafabricinfo`. If one does, \
+    search its log for this switch port: it quarantines a link that flaps until that has been stable \
+    for 15 minutes, and refuses a narrow one. If so: {cable}";
+
+pub fn judge(evidence: Evidence, findings: &mut Vec<Finding>) {
+    if let Some(failure) = &evidence.snapshot.discovery_failure {
+        let finding = Kind::Unreadable.found(format!("adapters cannot be listed: {failure}"));
+        return findings.push(finding.advising(failure.remedy(Source::Sysfs)));
+    }
+    let active: Vec<_> = evidence.rails().filter(|it| it.port.link().is_active()).collect();
+    let before = findings.len();
+    inactive_ports(evidence, active.len(), findings);
+    let are_all_active = findings.len() == before;
+    rates(evidence, findings);
+    subnets(&active, findings);
+    p_keys(&active, are_all_active, findings);
+}
+
+fn inactive_ports(evidence: Evidence, active: usize, findings: &mut Vec<Finding>) {
+    // A port that could not be read might be Active, and must not drain the node.
+    let unknown = evidence.rails().filter(|it| it.port.link().state.is_none()).count()
+        + evidence.adapters().filter(|(adapter, _)| adapter.ports.is_empty()).count();
+    let wanted = evidence.policy.expect_ports.unwrap_or(evidence.rails().count().min(1));
+    let inactive = || evidence.rails().filter_map(|rail| Some((rail, inactivity(rail.port)?)));
+    let mut lost: Vec<_> = inactive().filter(|(rail, _)| is_in_use(rail)).collect();
+    if active + unknown >= wanted {
+        return findings.extend(lost.into_iter().map(|(rail, found)| found.about_port(rail)));
+    }
+    let (kind, shortfall) = match active {
+        0 => (Kind::NoActivePort, "no Active port".to_owned()),
+        _ => (Kind::TooFewPorts, format!("{active} of {wanted} ports Active")),
+    };
+    if lost.is_empty() {
+        // The cabled port says most: on a card with two, it is often the second.
+        lost.extend(inactive().min_by_key(|(rail, _)| is_uncabled(rail.port)));
+    }
+    if lost.is_empty() {
+        findings.push(kind.found(&shortfall));
+    }
+    for (rail, found) in lost {
+        let Finding { cause, advice, labels, .. } = found.about_port(rail);
+        findings.push(Finding { advice, labels, ..kind.found(format!("{shortfall} ({cause})")) });
+    }
+}
+
+/// A reload of the driver wipes the LID, so having been Active also counts, while a cable is in.
+fn is_in_use(Rail { port, past, .. }: &Rail) -> bool {
+    let link = port.link();
+    link.has_lid() || link.is_up() == Some(true) || past.was_active && !is_uncabled(port)
+}
+
+fn is_uncabled(port: &Port) -> bool {
+    port.info().is_some_and(|info| info.offline_reason == Some(OfflineReason::NoCable))
+        || port.values.get() == Some(&Cage::Empty)
+}
+
+/// Why a port is not Active.
+fn inactivity(port: &Port) -> Option<Finding> {
+    let link = port.link();
+    let state = link.state.filter(|&state| state != PortState::ACTIVE)?;
+    let (detail, advice) = match port.info().and_then(|info| info.init_reason) {
+        Some(reason) if reason != InitReason::LinkUp => {
+            (reason.into(), "The Fabric Manager is ignoring this port; its log says why.")
+        }
+        _ if state.is_up() => ("waiting for a subnet manager", NO_MANAGER),
+        _ if is_uncabled(port) => ("no cable", "Plug in the cable."),
+        _ if link.physical_state == Some(PhysicalState::DISABLED) => {
+            ("disabled", "Enable it with `opaportconfig {port} enable`.")
+        }
+        _ => (link.physical_state.map_or("Unknown", PhysicalState::name), CABLE),
+    };
+    let cause = format!("{}, {}", state.name(), detail.replace('_', " "));
+    Some(Kind::PortDown.found(cause).advising(advice))
+}
+
+/// The slowest link is held to the lowest rate, the next to the next, and any extra to the lowest.
+fn rates(evidence: Evidence, findings: &mut Vec<Finding>) {
+    let mut expected = evidence.policy.expect_rates.clone();
+    if expected.is_empty() {
+        return;
+    }
+    let mut links: Vec<_> = evidence.rails().filter_map(|it| Some((it.port.rate()?, it))).collect();
+    links.sort_by_key(|(rate, _)| *rate);
+    expected.sort_by(f64::total_cmp);
+    let extra = std::iter::repeat_n(expected[0], links.len().saturating_sub(expected.len()));
+    for ((rate, rail), expected) in links.into_iter().zip(extra.chain(expected)) {
+        let gigabits = rate as f64 * 8.0 / 1e9;
+        if gigabits < expected {
+            let cause = format!("the link carries {gigabits} of {expected} Gb/s");
+            findings.push(Kind::RateLow.found(cause).about_port(rail));
+        }
+    }
+}
+
+fn subnets(active: &[Rail], findings: &mut Vec<Finding>) {
+    let prefixes = || active.iter().map(|rail| rail.port.link().subnet_prefix);
+    for (index, (&rail, prefix)) in active.iter().zip(prefixes()).enumerate() {
+        let expected = &rail.policy.expect_subnet_prefixes;
+        let Some(prefix) = prefix.filter(|_| !expected.is_empty()) else { continue };
+        let unused = expected.iter().find(|&&it| !prefixes().any(|prefix| prefix == Some(it)));
+        // Two rails that should be on two subnets may both be cabled to one.
+        let places = expected.iter().filter(|&&it| it == prefix).count();
+        let is_extra = prefixes().take(index).filter(|&it| it == Some(prefix)).count() >= places;
+        if let Some(right) =
+            unused.filter(|_| is_extra).or(expected.first().filter(|_| places == 0))
+        {
+            let cause = format!("its subnet prefix is {prefix}, not {right}");
+            findings.push(Kind::WrongSubnet.found(cause).about_port(rail));
+        }
+    }
+}
+
+/// Each port needs one of the keys. Each key needs a port, unless that may be one that is down.
+fn p_keys(active: &[Rail], are_all_active: bool, findings: &mut Vec<Finding>) {
+    let holds = |rail: &Rail, key: u16| {
+        rail.port
+            .p_keys()
+            .is_none_or(|keys| keys.contains(&key) || keys.contains(&(key | FULL_MEMBER)))
+    };
+    for rail in active {
+        let expected = rail.policy.expect_p_keys.iter().copied();
+        let holds_none = !expected.clone().any(|key| holds(rail, key));
+        let is_lacking =
+            |&key: &u16| holds_none || are_all_active && !active.iter().any(|it| holds(it, key));
+        let lacking = expected.filter(is_lacking).map(|key| format!("{key:#06x}"));
+        if let Some(keys) = lacking.reduce(|list, key| format!("{list}, {key}")) {
+            findings
+                .push(Kind::PkeyMissing.found(format!("it lacks P_Key {keys}")).about_port(*rail));
+        }
+    }
+}
