@@ -4,9 +4,14 @@
  * named after its symbol. A pattern that goes stale costs memory, which `cargo bench` shows.
  */
 
-/* Equal functions are merged under any one of their names, so these must not match below. */
+/* These are run, and must not match below. */
 SECTIONS {
-  .text.merged : { *(.text.*raw_vec*) }
+  .text.shared : {
+    /* Generic code ends in the name of the first crate to use it, and equal functions are merged */
+    *(.text.*raw_vec* .text.*drop_glue* .text._RNvM*5alloc3vec* .text.*pki_types .text.*rustls .text.*webpki .text.*_4ring .text.*bcrypt .text.*base64 .text.*saphyr)
+    *(.text.*granit_parser .text.*annotate_snippets .text.*_3tar .text.*serde .text.*serde_core .text.*serde_json)
+    *(.text.*6health* .text.*serde_json3ser* .text.*serde_json4read* .text.*12Deserializer*7StrRead* .text.*14fabric_manager7metrics* .text.*6schema*)
+  }
 } INSERT AFTER .text;
 
 SECTIONS {

@@ -1,7 +1,7 @@
 //! Serves until a signal says to stop.
 
 use std::io::{self, ErrorKind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use sd_notify::NotifyState;
@@ -11,17 +11,29 @@ use tracing::info;
 
 use super::cli::Cli;
 use crate::health::Judge;
-use crate::metrics;
+use crate::metrics::{self, Steady};
 use crate::schedule::until_next;
 use crate::system::{Host, Machine};
-use crate::web::{self, Exporter, Filter, Guard, ListenAddress};
+use crate::web::{self, Exporter, Filter, Guard, ListenAddress, Piece};
 
-impl Exporter for Arc<Judge> {
+struct Pages {
+    node: Arc<Judge>,
+    /// Half of a scrape changes only at a refresh, and is kept until then.
+    steady: Mutex<(Steady, Arc<Piece>)>,
+}
+
+impl Exporter for Pages {
     const CONTENT_TYPE: &str = metrics::CONTENT_TYPE;
 
-    async fn scrape(&self, timeout: Duration, filter: Filter) -> Result<String, String> {
-        let snapshot = self.snapshot_of(&filter.apply(self.collectors())?, timeout).await;
-        Ok(metrics::encode(snapshot, |_| true))
+    async fn scrape(&self, timeout: Duration, filter: Filter) -> Result<Vec<Arc<Piece>>, String> {
+        let collectors = filter.apply(self.node.collectors())?;
+        let snapshot = Arc::new(self.node.snapshot_of(&collectors, timeout).await);
+        let piece = |is_steady| Piece::new(metrics::encode_half(&snapshot, is_steady));
+        let (now, mut kept) = (Steady::of(&snapshot), self.steady.lock().unwrap());
+        if kept.0 != now {
+            *kept = (now, piece(true));
+        }
+        Ok(vec![piece(false), Arc::clone(&kept.1)])
     }
 }
 
@@ -36,7 +48,8 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
     let node = Arc::new(Judge::new(cli.environment(), cli.settings(), cli.judging.policy()));
-    let router = web::router(&cli.web.telemetry_path, Arc::clone(&node));
+    let pages = Pages { node: Arc::clone(&node), steady: Mutex::default() };
+    let router = web::router(&cli.web.telemetry_path, pages);
 
     // These do nothing unless systemd is listening.
     sd_notify::notify(&[NotifyState::Ready]).ok();

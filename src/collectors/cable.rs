@@ -19,6 +19,7 @@ pub const COLLECTOR: Collector = Collector {
     parts: &[part::<Cage>(), part::<Monitors>()],
     needs: link::FOLLOWED,
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

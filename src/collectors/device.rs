@@ -14,6 +14,7 @@ pub const COLLECTOR: Collector = Collector {
     description: "The adapter's identity and PSM2 contexts",
     parts: &[part::<Identity>()],
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

@@ -17,6 +17,7 @@ pub const COLLECTOR: Collector = Collector {
     parts: &[part::<Diagnostics>()],
     needs: link::FOLLOWED,
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

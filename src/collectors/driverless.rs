@@ -14,6 +14,7 @@ pub const COLLECTOR: Collector = Collector {
     description: "Omni-Path cards that have no driver",
     parts: &[part::<Cards>()],
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

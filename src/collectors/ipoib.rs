@@ -12,6 +12,7 @@ pub const COLLECTOR: Collector = Collector {
     description: "IPoIB interfaces",
     parts: &[part::<Ipoib>()],
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

@@ -11,6 +11,7 @@ pub const COLLECTOR: Collector = Collector {
     description: "PCIe speed, width and errors",
     parts: &[part::<Pcie>()],
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

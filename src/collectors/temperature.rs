@@ -11,6 +11,7 @@ pub const COLLECTOR: Collector = Collector {
     description: "The adapter's temperature",
     parts: &[part::<Temperature>()],
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

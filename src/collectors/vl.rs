@@ -18,6 +18,7 @@ pub const COLLECTOR: Collector = Collector {
     parts: &[part::<Setup>(), part::<Buffers>()],
     needs: link::FOLLOWED,
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 

@@ -11,7 +11,7 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     let Rail { port, past, policy, .. } = rail;
     for (index, id) in ERRORS.into_iter().enumerate() {
         let new = increase(Kind::LinkErrors, &past.cable.errors[index], id.vendor_name, policy);
-        let is_internal = id == CounterId::named("uncorrectable_errors");
+        let is_internal = id == const { CounterId::named("uncorrectable_errors") };
         let errors = new.or_else(|| old_errors(id, past.cable.inherited_errors[index], rail));
         let errors = errors.map(|it| if is_internal { it.advising(NOT_THE_CABLE) } else { it });
         found.extend(errors.map(|finding| finding.case("counter", id.name)));

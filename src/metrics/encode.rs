@@ -1,6 +1,7 @@
 //! Writes the samples with prometheus-client.
 
 use std::fmt;
+use std::sync::Arc;
 
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{
@@ -18,23 +19,38 @@ use crate::schema::{Label, MetricFamily, Value};
 pub const CONTENT_TYPE: &str = prometheus_text::CONTENT_TYPE;
 
 pub fn encode(snapshot: Snapshot, is_wanted: fn(&MetricFamily) -> bool) -> String {
-    let mut registry = Registry::default();
-    registry.register_collector(Box::new(Chosen { snapshot, is_wanted }));
-    let mut text = String::new();
-    prometheus_text::encode(&mut text, &registry).expect("writing to a string cannot fail");
-    text
+    Chosen { snapshot: snapshot.into(), is_steady: None, is_wanted }.text()
+}
+
+/// The metrics that follow from [`Steady`](super::Steady) alone, or all the others.
+pub fn encode_half(snapshot: &Arc<Snapshot>, is_steady: bool) -> String {
+    Chosen { snapshot: Arc::clone(snapshot), is_steady: Some(is_steady), is_wanted: |_| true }
+        .text()
 }
 
 #[derive(Debug)]
 struct Chosen {
-    snapshot: Snapshot,
+    snapshot: Arc<Snapshot>,
+    is_steady: Option<bool>,
     is_wanted: fn(&MetricFamily) -> bool,
+}
+
+impl Chosen {
+    fn text(self) -> String {
+        let mut text = String::with_capacity((self.snapshot.adapters.len() + 2) * 7000);
+        let mut registry = Registry::default();
+        registry.register_collector(Box::new(self));
+        prometheus_text::encode(&mut text, &registry).expect("writing to a string cannot fail");
+        text
+    }
 }
 
 impl Collector for Chosen {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let is_on = |collector| self.snapshot.status_of(collector).is_some();
-        let sections = SECTIONS.iter().filter(|(collector, _)| collector.is_none_or(is_on));
+        let sections = SECTIONS.iter().filter(|(collector, _)| {
+            self.is_steady.is_none_or(|half| half == collector.is_some_and(|it| it.is_steady))
+                && collector.is_none_or(|it| self.snapshot.status_of(it.name).is_some())
+        });
         let mut families =
             sections.flat_map(|(_, it)| &it.families).filter(|it| (self.is_wanted)(it));
         families.try_for_each(|family| encode_family(family, &self.snapshot, &mut encoder))

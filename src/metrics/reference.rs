@@ -1,6 +1,7 @@
 //! Writes `docs/metrics.md` from the declarations.
 
 use super::SECTIONS;
+use crate::schedule::Collector;
 use crate::schema::{MetricFamily, Section};
 
 const INTRODUCTION: &str = "\
@@ -17,9 +18,9 @@ pub fn reference() -> String {
     SECTIONS.iter().map(section).fold(INTRODUCTION.to_owned(), |page, section| page + &section)
 }
 
-fn section((collector, section): &(Option<&str>, Section)) -> String {
+fn section((collector, section): &(Option<&Collector>, Section)) -> String {
     let Section { title, about, families } = section;
-    let collector = collector.map_or_default(|collector| format!("Collector `{collector}`. "));
+    let collector = collector.map_or_default(|it| format!("Collector `{}`. ", it.name));
     let rows: String = families.iter().map(row).collect();
     format!(
         "\n## {title}\n\n{collector}{about}\n\n| Metric | Labels | Meaning |\n|---|---|---|\n{rows}"

@@ -15,7 +15,11 @@ pub struct Values(Vec<(TypeId, AnyValue)>);
 impl Values {
     /// `None` if its collector is off, has failed or has found nothing to read.
     pub fn get<T: Any>(&self) -> Option<&T> {
-        self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast_ref()
+        self.any(TypeId::of::<T>())?.downcast_ref()
+    }
+
+    pub fn any(&self, id: TypeId) -> Option<&AnyValue> {
+        Some(&self.0.iter().find(|(other, _)| *other == id)?.1)
     }
 
     pub fn set(&mut self, id: TypeId, value: Option<AnyValue>) {
@@ -31,6 +35,8 @@ pub struct Snapshot {
     /// Set when adapters could not be listed, so that an empty list means nothing.
     pub discovery_failure: Option<Failure>,
     pub values: Values,
+    /// Those of all subjects that were read in the background.
+    pub background: Vec<AnyValue>,
     /// One for each collector that is turned on.
     pub collectors: Vec<CollectorStatus>,
     pub is_demo: bool,

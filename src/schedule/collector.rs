@@ -19,6 +19,8 @@ pub struct Collector {
     pub name: &'static str,
     pub description: &'static str,
     pub is_on_by_default: bool,
+    /// Its metrics show only values that are read in the background, so their text can be kept.
+    pub is_steady: bool,
     pub parts: &'static [Listed],
     /// Parts of other collectors that are read for this one, even while those are off.
     pub needs: &'static [Listed],
@@ -30,6 +32,7 @@ impl Collector {
         name: "",
         description: "",
         is_on_by_default: true,
+        is_steady: false,
         parts: &[],
         needs: &[],
         sections: Vec::new,

@@ -62,8 +62,9 @@ impl Node {
     async fn end(&self, Rounds { members, all, task }: Rounds, time_limit: Duration) -> Snapshot {
         // The reads keep their own timeouts, so that an impatient client spoils nobody's scrape.
         timeout(time_limit, task).await.ok();
-        let (mut rounds, mut late) = (all.iter(), Vec::new());
-        let mut values = || rounds.next().map_or_default(|it| it.values(&mut late));
+        let (mut rounds, mut late, mut background) = (all.iter(), Vec::new(), Vec::new());
+        let mut values =
+            || rounds.next().map_or_default(|it| it.values(&mut late, &mut background));
         let mut snapshot = Snapshot { values: values(), time: all[0].time, ..Snapshot::default() };
         for Member { device, .. } in members.iter().flatten().map(Arc::as_ref) {
             let (name, family, of_adapter) = (device.name.clone(), device.family, values());
@@ -80,6 +81,7 @@ impl Node {
         snapshot.collectors = self.context.ledger.statuses().collect();
         snapshot.collectors.iter_mut().for_each(|it| it.success &= !late.contains(&it.name));
         Snapshot {
+            background,
             discovery_failure: members.err(),
             is_demo: self.context.settings.is_demo,
             ..snapshot

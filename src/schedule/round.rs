@@ -145,7 +145,11 @@ impl Round {
     }
 
     /// What there is by now. The collectors of what is still missing are added to `late`.
-    pub(super) fn values(&self, late: &mut Vec<&'static str>) -> Values {
+    pub(super) fn values(
+        &self,
+        late: &mut Vec<&'static str>,
+        background: &mut Vec<AnyValue>,
+    ) -> Values {
         let Progress { mut values, finished } = std::mem::take(&mut *self.progress.lock().unwrap());
         for (index, cached) in self.paced(|_| true).filter(|(index, _)| finished >> index & 1 == 0)
         {
@@ -157,6 +161,8 @@ impl Round {
                 value => values.set(cached.part.id, value),
             }
         }
+        let in_background = self.paced(|pace| matches!(pace, Pace::Every(_) | Pace::Own));
+        background.extend(in_background.filter_map(|(_, it)| values.any(it.part.id).cloned()));
         values
     }
 

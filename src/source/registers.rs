@@ -56,7 +56,11 @@ impl Registers {
 
     /// Whether to expect this counter of a port here, rather than in `counters/` or nowhere.
     pub fn should_have(&mut self, name: &str) -> bool {
-        self.device_has_link_counters && self.may_touch_device || self.of_port.has(name)
+        self.has_link_counters() || self.of_port.has(name)
+    }
+
+    pub fn has_link_counters(&self) -> bool {
+        self.device_has_link_counters && self.may_touch_device
     }
 
     /// A read of any of the device's files reads the link control block, and while the link comes

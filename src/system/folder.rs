@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::fs::{Dir, Mode, OFlags, fstat, open, openat};
 use rustix::io::{Errno, pread};
+use smol_str::SmolStr;
 
 use super::{Entry, Folder};
 
@@ -28,8 +29,9 @@ struct Opened {
     version: Option<i128>,
     since: Instant,
     recheck_at: Instant,
-    /// In the order of first use. `None` for a file that does not exist.
-    files: Vec<(Box<str>, Option<OwnedFd>)>,
+    /// In the order of first use. `None` for a file that does not exist. A name that is kept in
+    /// place spares each read a cache miss.
+    files: Vec<(SmolStr, Option<OwnedFd>)>,
     /// Each round reads the same files in the same order, so a search begins at the last one.
     cursor: usize,
 }
@@ -104,7 +106,7 @@ impl Opened {
 
     fn file(&mut self, name: &str) -> Result<&OwnedFd, Errno> {
         let mut order = (self.cursor..self.files.len()).chain(0..self.cursor);
-        self.cursor = match order.find(|&index| *self.files[index].0 == *name) {
+        self.cursor = match order.find(|&index| self.files[index].0 == name) {
             Some(index) => index,
             None => self.add(name)?,
         };

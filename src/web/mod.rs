@@ -8,10 +8,12 @@ mod listener;
 mod routes;
 mod server;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use filter::Filter;
 pub use guard::{ConfigError, Guard};
+pub use gzip::Piece;
 pub use listener::{ListenAddress, bind};
 pub use routes::{TelemetryPath, router};
 pub use server::serve;
@@ -25,5 +27,5 @@ pub trait Exporter: Send + Sync + 'static {
         &self,
         timeout: Duration,
         filter: Filter,
-    ) -> impl Future<Output = Result<String, String>> + Send;
+    ) -> impl Future<Output = Result<Vec<Arc<Piece>>, String>> + Send;
 }

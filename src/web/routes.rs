@@ -60,7 +60,7 @@ async fn metrics<E: Exporter>(
         let body = gzip::compress(&page);
         (headers, [(header::CONTENT_ENCODING, "gzip")], body).into_response()
     } else {
-        (headers, page).into_response()
+        (headers, String::from_iter(page.iter().map(|piece| &*piece.text))).into_response()
     }
 }
 

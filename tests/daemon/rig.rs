@@ -1,5 +1,6 @@
 //! The exporter's core on a simulated node, in this process.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,6 +28,7 @@ pub struct Rig {
     pub environment: Environment,
     pub node: Arc<Judge>,
     watcher: JoinHandle<()>,
+    steady: RefCell<(metrics::Steady, String)>,
 }
 
 impl Rig {
@@ -72,7 +74,13 @@ impl Rig {
         let node = Arc::new(Judge::new(environment.clone(), settings, policy));
         let watched = Arc::clone(&node);
         let watcher = tokio::spawn(async move { watched.watch(tokio::time::sleep).await });
-        Self { simulator: simulator.clone(), environment, node, watcher }
+        Self {
+            simulator: simulator.clone(),
+            environment,
+            node,
+            watcher,
+            steady: RefCell::default(),
+        }
     }
 
     pub fn port<T>(&self, change: impl FnOnce(&mut SimulatedPort) -> T) -> T {
@@ -94,7 +102,12 @@ impl Rig {
     }
 
     pub async fn scrape(&self) -> Exposition {
-        expose(self.snapshot().await)
+        let snapshot = Arc::new(self.snapshot().await);
+        // The daemon keeps this half for as long as its key is the same.
+        let now = (metrics::Steady::of(&snapshot), metrics::encode_half(&snapshot, true));
+        let (key, text) = self.steady.replace(now);
+        assert!(key != self.steady.borrow().0 || text == self.steady.borrow().1);
+        expose(Arc::unwrap_or_clone(snapshot))
     }
 
     pub async fn scrape_after(&self, seconds: u64) -> Exposition {
@@ -129,7 +142,7 @@ impl Drop for Rig {
     }
 }
 
-pub fn expose(snapshot: Snapshot) -> Exposition {
+fn expose(snapshot: Snapshot) -> Exposition {
     Exposition::parse(&metrics::encode(snapshot, |_| true))
 }
 

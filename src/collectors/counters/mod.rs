@@ -58,6 +58,11 @@ enum Depth {
 
 trait CounterSource: Send {
     fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure>;
+
+    /// Whether it leaves out by itself what a link that is changing would spoil.
+    fn minds_link_state(&self) -> bool {
+        false
+    }
 }
 
 pub struct Reader {

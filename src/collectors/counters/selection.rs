@@ -120,7 +120,7 @@ struct Checked {
 
 impl Checked {
     fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure> {
-        let mut files = self.files.visit().ok();
+        let mut files = (!self.inner.minds_link_state()).then(|| self.files.visit().ok()).flatten();
         let mut state = || files.as_mut()?.read_short("phys_state", physical_state).ok();
         let (before, mut counters, after) = (state(), self.inner.read(depth, faults)?, state());
         let states = [before, after];

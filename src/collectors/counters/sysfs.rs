@@ -116,6 +116,10 @@ impl Sysfs {
 }
 
 impl CounterSource for Sysfs {
+    fn minds_link_state(&self) -> bool {
+        self.has_had_registers && self.registers.has_link_counters()
+    }
+
     fn read(&mut self, depth: Depth, faults: &mut Faults) -> Result<Counters, Failure> {
         let (known, is_scrape) = match depth {
             Depth::Poll(known) => (known, false),

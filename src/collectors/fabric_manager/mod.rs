@@ -23,6 +23,7 @@ pub const COLLECTOR: Collector = Collector {
     name: "fabric-manager",
     description: "Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric",
     is_on_by_default: false,
+    is_steady: false,
     parts: &[part::<Names>(), part::<Managers>()],
     needs: &[part::<LinkState>()],
     sections: metrics::sections,

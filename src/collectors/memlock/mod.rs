@@ -21,6 +21,7 @@ pub const COLLECTOR: Collector = Collector {
     description: "Locked-memory limits of daemons",
     parts: &[part::<Memlock>(), part::<Propagation>()],
     sections,
+    is_steady: true,
     ..Collector::DEFAULT
 };
 
