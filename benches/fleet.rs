@@ -29,6 +29,9 @@ struct Options {
     /// Measures cost alone, on a healthy fleet, for a run that is too short for alerts.
     #[arg(long)]
     no_faults: bool,
+    /// Also runs the rules of this commit, to compare their cost.
+    #[arg(long)]
+    against: Option<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -38,21 +41,18 @@ fn main() {
     let options = Options::parse();
     let pace = Pace(options.pace);
     let fleet = Fleet::start(options.nodes, pace);
-    let monitor = Monitor::start(&fleet, pace);
+    let others =
+        options.against.map(|commit| ["recording", "alerts"].map(|file| rules_of(&commit, file)));
+    let monitor = Monitor::start(&fleet, pace, others.as_ref().map(|files| &files[..]));
     let faults = Vec::from_iter(LINK_FAULTS.iter().cycle().take(FAULTS));
     let planted = if options.no_faults { Vec::new() } else { fleet.plant(&faults) };
-    // Lesser symptoms, which must not alert or displace a fault on the worklist.
-    for member in fleet.members.iter().skip(1).step_by(options.nodes / FAULTS) {
-        member.simulator.change(|node| node.port().quality = 4);
-    }
 
     let (before, started) = (monitor.prometheus.own_metrics(), Instant::now());
-    let mut groups = BTreeMap::<String, f64>::new();
+    let mut groups = BTreeMap::<String, Vec<f64>>::new();
     while started.elapsed() < pace.shorten(Duration::from_secs(60 * options.minutes)) {
         std::thread::sleep(pace.scrape_interval());
         for (name, seconds) in monitor.rule_groups() {
-            let slowest = groups.entry(name).or_default();
-            *slowest = slowest.max(seconds);
+            groups.entry(name).or_default().push(seconds);
         }
     }
     let (after, seconds) = (monitor.prometheus.own_metrics(), started.elapsed().as_secs_f64());
@@ -66,7 +66,19 @@ fn main() {
     println!("resident GiB     {:.2}", now("process_resident_memory_bytes") / f64::from(1 << 30));
     let answered = &monitor.prometheus.query("avg(avg_over_time(up[1d]))")[0];
     println!("scrapes answered {:.2}%", 100.0 * answered.value);
-    print_slowest("rule groups, at their slowest", groups.into_iter().collect());
+    let mean = |(name, all): (String, Vec<f64>)| (name, all.iter().sum::<f64>() / all.len() as f64);
+    let (theirs, ours): (Vec<_>, Vec<_>) =
+        groups.into_iter().map(mean).partition(|(name, _)| name.starts_with("other-"));
+    let total = |groups: &[(String, f64)]| groups.iter().map(|(_, seconds)| seconds).sum::<f64>();
+    println!("all rules once   {:.3} s", total(&ours));
+    if others.is_some() {
+        println!(
+            "the others once  {:.3} s, ratio {:.2}",
+            total(&theirs),
+            total(&ours) / total(&theirs)
+        );
+    }
+    print_slowest("rule groups, on average", ours);
 
     let time = |query: support::shipped::PanelQuery| {
         let started = Instant::now();
@@ -81,6 +93,17 @@ fn main() {
     let faulty: BTreeSet<_> = planted.iter().map(|(member, _)| &member.name).collect();
     assert_eq!(BTreeSet::from_iter(&worklist[..planted.len()]), faulty);
     println!("exactly {} faults alerted, and top a worklist of {}", planted.len(), worklist.len());
+}
+
+/// Under other names, so that the two sets do not read each other's results.
+fn rules_of(commit: &str, file: &str) -> String {
+    let place = format!("{commit}:dashboards/rules/{file}.yml");
+    let output = std::process::Command::new("git").args(["show", &place]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let text = String::from_utf8(output.stdout).unwrap();
+    text.replace("omnipath:", "other:")
+        .replace("OmniPath", "Other")
+        .replace("name: omnipath-", "name: other-")
 }
 
 fn print_slowest(what: &str, mut timings: Vec<(String, f64)>) {

@@ -24,7 +24,7 @@ fn main() -> std::io::Result<()> {
     let options = Options::parse();
     let pace = Pace(options.pace);
     let fleet = Fleet::start(options.nodes.into(), pace);
-    let monitor = Monitor::start(&fleet, pace);
+    let monitor = Monitor::start(&fleet, pace, None);
     for (member, fault) in fleet.plant(&Vec::from_iter(LINK_FAULTS.iter().chain(NODE_FAULTS))) {
         println!("{}: {}", member.name, fault.alert);
     }

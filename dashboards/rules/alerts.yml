@@ -1,84 +1,76 @@
 # Alerts for omnipath-exporter. They need recording.yml, and Prometheus 2.42 or later.
 #
-# Hold times outlast a reboot's link training. keep_firing_for carries an alert across a missed
-# scrape or an exporter restart. Joining omnipath:port_link:info adds the switch port and cable.
+# Hold times outlast a reboot's link training. Where one alert can give way to another, it keeps
+# firing for as long as the other is held.
 groups:
   - name: omnipath-outages
+    interval: 1m
     rules:
-      # A tenth of the ports, ten of them beyond the worst switch. The two outage alerts fire before
-      # the per-port ones and resolve after them, so that they can inhibit them.
       - alert: OmniPathFabricOutage
-        expr: |
-          count by (fabric) (omnipath:port_down:state) >= 0.1 * count by (fabric) (
-            omnipath:port_used:info or on (fabric, instance, device, port) omnipath:port_down:state
-          )
-          and
-          count by (fabric) (omnipath:port_down:state) - (
-            max by (fabric) (omnipath:switch_ports_down:count) or 0 * count by (fabric) (omnipath:port_down:state)
-          ) >= 10
+        expr: omnipath:fabric_outage:count
         for: 4m
-        keep_firing_for: 10m
+        keep_firing_for: 4m
         labels: {severity: critical}
         annotations:
           summary: Omni-Path ports are down across the fabric.
           description: >-
-            {{ $value }} ports{{ with $labels.fabric }} of fabric {{ . }}{{ end }} are down or stuck in Init,
-            more than one switch explains. Check the Fabric Manager and the switches' power.
+            {{ $value }} ports{{ with $labels.fabric }} of fabric {{ . }}{{ end }} are down, flapping or stuck in Init,
+            more than one switch explains.
+          action: Check the Fabric Manager and the switches' power.
           runbook: docs/runbook.md#omnipathfabricoutage
 
       - alert: OmniPathSwitchOutage
         expr: |
-          (omnipath:switch_ports_down:count >= 4)
-          >= 0.25 * count by (fabric, neighbor_guid, neighbor_name) (omnipath:port_link:info)
+          omnipath:switch_outage:count * on (cluster, fabric, neighbor_guid) group_left (neighbor_name)
+            (topk by (cluster, fabric, neighbor_guid) (1, omnipath:switch_name:last_seen_seconds) >= bool 0)
+          or ignoring (neighbor_name) omnipath:switch_outage:count
         for: 4m
-        keep_firing_for: 10m
+        keep_firing_for: 4m
         labels: {severity: critical}
         annotations:
           summary: Many Omni-Path ports are down on one switch.
           description: >-
             {{ $value }} ports on switch {{ or $labels.neighbor_name $labels.neighbor_guid }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
-            are down or stuck in Init. Check the switch before any cable.
+            are down, flapping or stuck in Init.
+          action: Check the switch before any cable.
           runbook: docs/runbook.md#omnipathswitchoutage
 
-      - alert: OmniPathPortDown
+      - alert: OmniPathSwitchOutage
         expr: |
-          max by (fabric, instance, device, port) (omnipath:port_down:state)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: critical}
+          omnipath:switch_silent:count * on (cluster, fabric, neighbor_guid) group_left (neighbor_name)
+            (topk by (cluster, fabric, neighbor_guid) (1, omnipath:switch_name:last_seen_seconds) >= bool 0)
+          or ignoring (neighbor_name) omnipath:switch_silent:count
+        for: 10m
+        keep_firing_for: 4m
+        labels: {severity: warning}
         annotations:
-          summary: An Omni-Path port is down or stuck in Init.
+          summary: No node on one Omni-Path switch answers.
           description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            is {{ if eq $value 2.0 }}stuck in Init{{ else if eq $value 3.0 }}stuck in Armed{{ else }}down{{ end }}.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathportdown
+            All {{ $value }} nodes on switch {{ or $labels.neighbor_name $labels.neighbor_guid }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
+            are silent. The switch may be dead, or it may be power saving.
+          action: Check the switch, unless Slurm has powered these nodes down.
+          runbook: docs/runbook.md#omnipathswitchoutage
 
-      - alert: OmniPathLinkFlapping
+      # It names the node only if there is just one.
+      - alert: OmniPathExporterDown
         expr: |
-          max by (fabric, instance, device, port) (omnipath:port_link_downs:increase1h >= 3)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: critical}
+          count by (cluster, fabric) (omnipath:node_overdue:info) > 1
+          or on (cluster, fabric) omnipath:node_overdue:info
+        for: 4m
+        keep_firing_for: 4m
+        labels: {severity: warning}
         annotations:
-          summary: An Omni-Path link keeps going down.
+          summary: An omnipath-exporter does not answer.
           description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            went down {{ $value }} times in the last hour.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlinkflapping
+            {{ with $labels.instance }}{{ . }} serves{{ else }}{{ $value }} nodes serve{{ end }} no Omni-Path metrics,
+            so faults there go unseen. It may be power saving.
+          action: Start the exporter, unless Slurm has powered the node down. The Fabric dashboard lists silent nodes.
+          runbook: docs/runbook.md#omnipathexporterdown
 
-      # The hosts' queries fail, or none of them runs a Fabric Manager any more.
       - alert: OmniPathNoMasterFabricManager
         expr: |
-          (
-            group by (fabric, subnet_prefix) (omnipath:manager_host:running
-              and on (fabric, instance, device, port) omnipath_fabric_manager_query_success{query="managers"} == 0)
-            or max by (fabric, subnet_prefix) (omnipath:manager_host:running) == 0
-          )
-          unless on (fabric, subnet_prefix) omnipath:manager:state == 3
+          group by (cluster, fabric, subnet_prefix) (omnipath:manager_host:last_seen_seconds)
+          unless on (cluster, fabric, subnet_prefix) omnipath:manager:state == 3
         for: 5m
         keep_firing_for: 5m
         labels: {severity: critical}
@@ -87,12 +79,13 @@ groups:
           description: >-
             No master answers on subnet {{ $labels.subnet_prefix }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}.
             New jobs may hang, and ports that come up stay in Init.
+          action: Check the Fabric Managers' hosts, and opafm on them.
           runbook: docs/runbook.md#omnipathnomasterfabricmanager
 
       - alert: OmniPathFabricManagerGone
         expr: |
           omnipath:manager:last_seen_seconds unless omnipath:manager:state
-          and on (fabric, subnet_prefix) omnipath:manager:state == 3
+          and on (cluster, fabric, subnet_prefix) omnipath:manager:state == 3
         for: 10m
         keep_firing_for: 5m
         labels: {severity: warning}
@@ -101,6 +94,7 @@ groups:
           description: >-
             The master{{ with $labels.fabric }} of fabric {{ . }}{{ end }} no longer knows the Fabric Manager
             on port {{ $labels.manager_guid }}, so that one cannot take over.
+          action: Start it again.
           runbook: docs/runbook.md#omnipathfabricmanagergone
 
       - alert: OmniPathFabricManagerInactive
@@ -112,374 +106,19 @@ groups:
           summary: A Fabric Manager is Inactive.
           description: >-
             The Fabric Manager on port {{ $labels.manager_guid }}{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
-            is Inactive and cannot take over. Its version or configuration probably differs from the master's.
+            is Inactive and cannot take over.
+          action: Give it the master's version and configuration.
           runbook: docs/runbook.md#omnipathfabricmanagerinactive
 
-      - alert: OmniPathAdapterGone
-        expr: omnipath:node_cards:expected - omnipath:node_cards:count > 0
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: critical}
-        annotations:
-          summary: An Omni-Path adapter has disappeared.
-          description: >-
-            {{ $labels.instance }} has lost {{ $value }} of its Omni-Path adapters from the PCI bus.
-          runbook: docs/runbook.md#omnipathadaptergone
-
-      - alert: OmniPathDriverMissing
-        expr: omnipath_driverless_device_info
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: critical}
-        annotations:
-          summary: An Omni-Path card has no driver.
-          description: >-
-            {{ $labels.instance }} has an Omni-Path card at {{ $labels.pci_address }} with no driver bound to it.
-          runbook: docs/runbook.md#omnipathdrivermissing
-
-  - name: omnipath-links
+  - name: omnipath-peers
+    interval: 5m
     rules:
-      - alert: OmniPathLinkQualityBad
-        expr: |
-          max by (fabric, instance, device, port) (0 < omnipath_port_link_quality < 3)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: critical}
-        annotations:
-          summary: An Omni-Path link has poor or bad quality.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has link quality {{ $value }} of 5: reseat or replace the cable.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlinkqualitybad
-
-      # Also catches a link that wavers, and so never holds the critical alert's condition.
-      - alert: OmniPathLinkQualityMarginal
-        expr: |
-          max by (fabric, instance, device, port) (
-            (
-              0 < omnipath_port_link_quality <= 3
-              or omnipath_port_link_quality > 0 and omnipath:port_low_quality:ratio_rate10m > 0.25
-            )
-            unless max_over_time(omnipath_port_link_quality[5m]) < 3
-          )
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path link has marginal quality.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            is at link quality 3 of 5, or keeps dipping that low.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlinkqualitymarginal
-
-      - alert: OmniPathLaneLost
-        expr: |
-          max by (fabric, instance, device, port) (
-            0 < omnipath_port_transmit_lanes < omnipath_port_trained_lanes
-            or 0 < omnipath_port_receive_lanes < omnipath_port_trained_lanes
-          )
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path link has lost a lane.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has lost a lane and runs on {{ $value }}.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlanelost
-
-      - alert: OmniPathLinkNarrow
-        expr: |
-          max by (fabric, instance, device, port) (0 < omnipath_port_trained_lanes < omnipath_port_enabled_lanes)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path link trained with too few lanes.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            trained with only {{ $value }} of its lanes.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlinknarrow
-
-      - alert: OmniPathLinkSlow
-        expr: |
-          max by (fabric, instance, device, port) (8 * (omnipath_port_lane_speed_bytes_per_second < omnipath_port_enabled_lane_speed_bytes_per_second))
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path link trained below its best speed.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            trained at only {{ $value | humanize }}b/s per lane.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlinkslow
-
-  - name: omnipath-signal
-    rules:
-      - alert: OmniPathLinkErrors
-        expr: |
-          (omnipath:port_errors:increase15m > 0)
-          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
-            topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
-        for: 1m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path port counts new errors.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            counted {{ $value | printf "%.0f" }} {{ $labels.counter }} errors in 15 minutes.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathlinkerrors
-
-      # The vendor's tools flag more than 10.
-      - alert: OmniPathConstraintErrors
-        expr: |
-          max by (fabric, instance, device, port) (
-            increase(omnipath_port_receive_constraint_errors_total[15m]) > 10
-            or increase(omnipath_port_transmit_constraint_errors_total[15m]) > 10
-          )
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 5m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path port refuses packets for their partition key or source.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            refused {{ $value | printf "%.0f" }} packets in 15 minutes for their partition key or source LID.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathconstrainterrors
-
-      - alert: OmniPathCableHot
-        expr: |
-          max by (fabric, instance, device, port) (
-            omnipath_cable_temperature_celsius
-            >= ignoring (threshold) omnipath_cable_temperature_threshold_celsius{threshold="high_warning"}
-          )
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path cable is too hot.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has a cable at {{ $value | printf "%.0f" }} °C, past the cable's own warning threshold.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathcablehot
-
-      # A link that is down is dark anyway.
-      - alert: OmniPathOpticalPowerLow
-        expr: |
-          max by (fabric, instance, device, port) (
-            1e6 * min without (lane) (omnipath_cable_receive_power_watts)
-            < ignoring (threshold) 1e6 * omnipath_cable_receive_power_threshold_watts{threshold="low_warning"}
-            and omnipath_port_state > 1
-            or
-            1e6 * min without (lane) (omnipath_cable_transmit_power_watts)
-            < ignoring (threshold) 1e6 * omnipath_cable_transmit_power_threshold_watts{threshold="low_warning"}
-            and omnipath_port_state > 1
-          )
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path optical cable has a dim lane.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has a lane at {{ $value | printf "%.0f" }} µW, below the cable's own warning threshold.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathopticalpowerlow
-
-  - name: omnipath-performance
-    rules:
-      - alert: OmniPathVirtualLaneStalled
-        expr: |
-          (
-            rate(omnipath_vl_transmit_wait_flits_total[5m]) > 0
-            and rate(omnipath_vl_transmit_packets_total[5m]) == 0
-            and on (fabric, instance, device, port) omnipath_port_state == 4
-          )
-          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
-            topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path virtual lane waits and sends nothing.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has data waiting on VL{{ $labels.vl }} and sends none of it.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathvirtuallanestalled
-
-      - alert: OmniPathCongestion
-        expr: |
-          max by (fabric, instance, device, port) (omnipath:port_transmit_wait:ratio_rate5m > 0.25)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 30m
-        keep_firing_for: 5m
-        labels: {severity: info}
-        annotations:
-          summary: An Omni-Path port is congested.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            waits to send {{ $value | humanizePercentage }} of the time.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathcongestion
-
-      # One a second is a bit error rate of about 1e-11 at 100 Gb/s.
-      - alert: OmniPathReplaysRising
-        expr: |
-          max by (fabric, instance, device, port) (omnipath:port_replays:rate5m > 1)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 30m
-        keep_firing_for: 5m
-        labels: {severity: info}
-        annotations:
-          summary: An Omni-Path link replays often.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has {{ $value | printf "%.0f" }} replays a second. No data is lost, but the link is noisy.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathreplaysrising
-
-      - alert: OmniPathVerbsTimeouts
-        expr: |
-          max by (fabric, instance, device, port) (60 * rate(omnipath_port_verbs_timeouts_total[5m]) > 1)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: info}
-        annotations:
-          summary: Verbs requests on an Omni-Path port time out.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has {{ $value | printf "%.0f" }} verbs timeouts a minute.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathverbstimeouts
-
-      - alert: OmniPathVerbsRetries
-        expr: |
-          max by (fabric, instance, device, port) (rate(omnipath_port_verbs_sequence_naks_total[5m]) > 1)
-          * on (fabric, instance, device, port) group_right () omnipath:port_link:info
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: info}
-        annotations:
-          summary: Verbs packets from a port get lost and are sent again.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            is asked for lost packets {{ $value | printf "%.0f" }} times a second.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathverbsretries
-
-  - name: omnipath-nodes
-    rules:
-      - alert: OmniPathPCIeNarrow
-        expr: omnipath_pcie_lanes < omnipath_pcie_max_lanes
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path adapter has too few PCIe lanes.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} runs at PCIe x{{ $value }}, narrower than it can.
-          runbook: docs/runbook.md#omnipathpcienarrow
-
-      - alert: OmniPathPCIeSlow
-        expr: omnipath_pcie_transfers_per_second < omnipath_pcie_max_transfers_per_second
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path adapter has a slow PCIe link.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} runs PCIe at {{ $value | humanize }}T/s, slower than it can.
-          runbook: docs/runbook.md#omnipathpcieslow
-
-      - alert: OmniPathAdapterHot
-        expr: |
-          omnipath_device_temperature_celsius
-          >= ignoring (threshold) omnipath_device_temperature_threshold_celsius{threshold="high"}
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path adapter is too hot.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} is at {{ $value | printf "%.0f" }} °C, past its own limit.
-          runbook: docs/runbook.md#omnipathadapterhot
-
-      - alert: OmniPathMemlockLimited
-        expr: |
-          omnipath_process_memlock_limit_bytes{process!="omnipath-exporter"} < +Inf
-          and on (fabric, instance) omnipath_devices > 0
-        for: 10m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: A daemon's locked-memory limit will break MPI jobs.
-          description: >-
-            {{ $labels.process }} on {{ $labels.instance }} may lock only {{ $value | humanize1024 }}B.
-            Its jobs inherit that limit, and PSM2 needs it to be unlimited.
-          runbook: docs/runbook.md#omnipathmemlocklimited
-
-      - alert: OmniPathNodeDescriptionUnset
-        expr: omnipath_device_info{node_description=~"localhost([. ].*)?"}
-        for: 30m
-        keep_firing_for: 5m
-        labels: {severity: info}
-        annotations:
-          summary: An Omni-Path adapter calls itself localhost.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} calls itself "{{ $labels.node_description }}",
-            so the fabric's tools cannot say which node it is.
-          runbook: docs/runbook.md#omnipathnodedescriptionunset
-
-  - name: omnipath-consistency
-    rules:
-      # A subnet is expected if it is the largest, or a usual one among dual-rail nodes.
-      - alert: OmniPathSubnetMismatch
-        expr: |
-          (
-            omnipath:port_subnet:info
-            unless on (fabric, link_layer, subnet_prefix, sm_lid)
-              omnipath:subnet_ports:count
-              >= on (fabric, link_layer) group_left () max by (fabric, link_layer) (omnipath:subnet_ports:count)
-            unless on (fabric, link_layer, subnet_prefix, sm_lid)
-              2 * omnipath:subnet_dual_rail_ports:count
-              >= on (fabric, link_layer) group_left () max by (fabric, link_layer) (omnipath:subnet_dual_rail_ports:count)
-          )
-          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
-            topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path port is on another subnet than its peers.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has subnet prefix {{ $labels.subnet_prefix }} and SM LID {{ $labels.sm_lid }}, unlike the rest of the fabric.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathsubnetmismatch
-
       - alert: OmniPathFirmwareSkew
         expr: |
-          omnipath_device_info and on (fabric, board, firmware_version)
-            omnipath:firmware_devices:count < on (fabric, board) group_left () max by (fabric, board) (omnipath:firmware_devices:count)
+          group without (job) (omnipath_device_info and on (cluster, fabric, board, firmware_version)
+            count by (cluster, fabric, board, firmware_version) (omnipath_device_info{firmware_version!=""})
+            < ignoring (firmware_version) group_left () max without (firmware_version) (
+              count by (cluster, fabric, board, firmware_version) (omnipath_device_info{firmware_version!=""})))
         for: 30m
         keep_firing_for: 5m
         labels: {severity: info}
@@ -488,12 +127,15 @@ groups:
           description: >-
             {{ $labels.instance }} {{ $labels.device }} runs firmware {{ $labels.firmware_version }},
             unlike most adapters of its model.
+          action: Compare its packages and initramfs with a peer's.
           runbook: docs/runbook.md#omnipathfirmwareskew
 
       - alert: OmniPathDriverSkew
         expr: |
-          omnipath_device_info and on (fabric, board, driver_version)
-            omnipath:driver_devices:count < on (fabric, board) group_left () max by (fabric, board) (omnipath:driver_devices:count)
+          group without (job) (omnipath_device_info and on (cluster, fabric, board, driver_version)
+            count by (cluster, fabric, board, driver_version) (omnipath_device_info{driver_version!=""})
+            < ignoring (driver_version) group_left () max without (driver_version) (
+              count by (cluster, fabric, board, driver_version) (omnipath_device_info{driver_version!=""})))
         for: 30m
         keep_firing_for: 5m
         labels: {severity: info}
@@ -502,28 +144,37 @@ groups:
           description: >-
             {{ $labels.instance }} {{ $labels.device }} runs driver {{ $labels.driver_version }},
             unlike most adapters of its model.
+          action: Compare its kernel and packages with a peer's.
           runbook: docs/runbook.md#omnipathdriverskew
 
       - alert: OmniPathIPoIBMismatch
         expr: |
-          omnipath:ipoib_settings:info and on (fabric, interface, mode, mtu)
-            omnipath:ipoib_settings:count < on (fabric, interface) group_left () max by (fabric, interface) (omnipath:ipoib_settings:count)
+          group without (job) (
+            omnipath_ipoib_info unless on (cluster, fabric, interface, mode) topk by (cluster, fabric, interface) (1,
+              count by (cluster, fabric, interface, mode) (omnipath_ipoib_info))
+            or on (cluster, fabric, instance, interface) count_values without () ("mtu",
+              omnipath_ipoib_mtu_bytes != on (cluster, fabric, interface) group_left ()
+                quantile by (cluster, fabric, interface) (0.5, omnipath_ipoib_mtu_bytes))
+          )
         for: 30m
         keep_firing_for: 5m
         labels: {severity: info}
         annotations:
           summary: An IPoIB interface is set up unlike its peers.
           description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has {{ $labels.interface }} in {{ $labels.mode }} mode with MTU {{ $labels.mtu }}, unlike most nodes.
+            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }} has {{ $labels.interface }}
+            {{ with $labels.mode }}in {{ . }} mode{{ else }}at MTU {{ $labels.mtu }}{{ end }}, unlike most nodes.
+          action: Give it the mode and MTU of its peers.
           runbook: docs/runbook.md#omnipathipoibmismatch
 
       # A site that does not use IPoIB leaves it down everywhere.
       - alert: OmniPathIPoIBDown
         expr: |
-          omnipath_ipoib_up == 0
-          and on (fabric, instance, device, port) omnipath_port_state == 4
-          and on (fabric, interface) avg by (fabric, interface) (omnipath_ipoib_up) >= 0.5
+          group without (job) (
+            omnipath_ipoib_up == 0
+            and on (cluster, fabric, instance, device, port) omnipath_port_state == 4
+            and on (cluster, fabric, interface) avg by (cluster, fabric, interface) (omnipath_ipoib_up) >= 0.5
+          )
         for: 30m
         keep_firing_for: 5m
         labels: {severity: info}
@@ -532,36 +183,53 @@ groups:
           description: >-
             {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
             is Active, but {{ $labels.interface }} is down.
+          action: Bring the interface up.
           runbook: docs/runbook.md#omnipathipoibdown
 
   - name: omnipath-monitoring
+    interval: 1m
     rules:
-      # Any target that once served Omni-Path metrics, whatever its job is called.
-      - alert: OmniPathExporterDown
-        expr: omnipath:node_cards:expected unless on (job, instance) omnipath_devices
+      - alert: OmniPathTextfileStale
+        expr: |
+          max without (job, file) (time() - node_textfile_mtime_seconds{file=~".*omnipath.*"}) > 600
+          unless on (cluster, fabric, instance) (omnipath_devices unless on (job) node_textfile_mtime_seconds)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The Omni-Path textfile has stopped changing.
+          description: The metrics of {{ $labels.instance }} are {{ $value | humanizeDuration }} old, so faults there go unseen.
+          action: Start omnipath-exporter-dump.timer, or remove the file.
+          runbook: docs/runbook.md#omnipathtextfilestale
+
+      # The rest are one for the fabric, since the cause is seldom in the node.
+      - alert: OmniPathExporterOutdated
+        expr: |
+          count by (cluster, fabric) (
+            group by (cluster, fabric, instance) (omnipath_devices) unless on (cluster, fabric, instance) omnipath_health)
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Some nodes export no Omni-Path findings.
+          description: >-
+            No alert can fire for {{ $value }} of the nodes{{ with $labels.fabric }} of fabric {{ . }}{{ end }}.
+          action: Upgrade omnipath-exporter there. A scrape with collect[] must name findings.
+          runbook: docs/runbook.md#omnipathexporteroutdated
+
+      - alert: OmniPathLinkQualityUnavailable
+        expr: count by (cluster, fabric) (omnipath:finding:info{finding="link-quality-unknown"})
         for: 15m
         keep_firing_for: 5m
         labels: {severity: warning}
         annotations:
-          summary: An omnipath-exporter has stopped answering.
+          summary: Link quality cannot be read on some Omni-Path ports.
           description: >-
-            {{ $labels.instance }} no longer serves Omni-Path metrics, so faults on its links go unseen.
-          runbook: docs/runbook.md#omnipathexporterdown
+            Link quality is unknown on {{ $value }} of the ports{{ with $labels.fabric }} of fabric {{ . }}{{ end }},
+            so bad cables and lost lanes go unseen there.
+          action: Give the exporter access to umad.
+          runbook: docs/runbook.md#omnipathlinkqualityunavailable
 
-      - alert: OmniPathCollectorFailing
-        expr: omnipath_collector_success{collector!="fabric-manager"} == 0
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An omnipath-exporter collector is failing.
-          description: >-
-            The {{ $labels.collector }} collector on {{ $labels.instance }} is failing, so its values are missing.
-          runbook: docs/runbook.md#omnipathcollectorfailing
-
-      # One for the fabric, since the cause is seldom in the node.
       - alert: OmniPathFabricManagerQueriesFailing
-        expr: 1 - avg by (fabric) (omnipath_collector_success{collector="fabric-manager"}) >= 0.1
+        expr: 1 - avg by (cluster, fabric) (omnipath_collector_success{collector="fabric-manager"}) >= 0.1
         for: 1h
         keep_firing_for: 5m
         labels: {severity: info}
@@ -570,49 +238,384 @@ groups:
           description: >-
             {{ $value | humanizePercentage }} of the nodes{{ with $labels.fabric }} of fabric {{ . }}{{ end }}
             that ask for names get none.
+          action: Read the exporter's log on one of them.
           runbook: docs/runbook.md#omnipathfabricmanagerqueriesfailing
 
-      - alert: OmniPathCounterSaturated
-        expr: |
-          omnipath_port_saturated
-          * on (fabric, instance, device, port) group_left (neighbor_guid, neighbor_name, switch_port, cable_serial)
-            topk by (fabric, instance, device, port) (1, omnipath:port_link:info)
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: An Omni-Path counter is stuck at its cap.
-          description: >-
-            {{ $labels.instance }} {{ $labels.device }} port {{ $labels.port }}
-            has {{ $labels.counter }} stuck at its cap, so new events go uncounted.
-            Switch {{ $labels.switch_port }}, cable {{ $labels.cable_serial }}.
-          runbook: docs/runbook.md#omnipathcountersaturated
-
-      - alert: OmniPathLinkQualityUnavailable
-        expr: |
-          count by (fabric) (
-            omnipath_port_state == 4
-            unless omnipath_port_link_quality
-            unless on (fabric, instance, device, port) omnipath_port_info{link_layer="infiniband"}
-          )
-        for: 15m
-        keep_firing_for: 5m
-        labels: {severity: warning}
-        annotations:
-          summary: Link quality cannot be read on some Omni-Path ports.
-          description: >-
-            Link quality is unknown on {{ $value }} of the Active ports{{ with $labels.fabric }} of fabric {{ . }}{{ end }},
-            so bad cables and lost lanes go unseen there. The exporter probably lacks umad access.
-          runbook: docs/runbook.md#omnipathlinkqualityunavailable
-
       - alert: OmniPathRecordingRulesMissing
-        expr: count by (fabric) (omnipath_port_state) unless count by (fabric) (omnipath:port_link:info)
+        expr: count by (cluster, fabric) (omnipath_devices) unless omnipath:fabric_nodes:count
         for: 15m
-        keep_firing_for: 5m
         labels: {severity: warning}
         annotations:
           summary: The Omni-Path recording rules give no results.
-          description: >-
-            No link alert can fire for {{ $value }} ports{{ with $labels.fabric }} of fabric {{ . }}{{ end }},
-            because recording.yml is not loaded or is failing.
+          description: No alert can fire for {{ $value }} nodes{{ with $labels.fabric }} of fabric {{ . }}{{ end }}.
+          action: Load recording.yml, or read its error on Prometheus's Rules page.
           runbook: docs/runbook.md#omnipathrecordingrulesmissing
+
+  # Each has the severity of its finding, which a site can raise with --fail-on.
+  - name: omnipath-nodes
+    interval: 1m
+    rules:
+      # Generated from here on, by `cargo run --example dashboards`.
+      - alert: OmniPathPortDown
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"no-active-port|too-few-ports|port-down", port!=""})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: down or stuck in Init.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: down or stuck in Init{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Run `omnipath-exporter status` on the node. If it blames the cable: Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: &length '{{ if $labels.port }}{{ with printf "last_over_time(omnipath_cable_length_meters{cluster=%q, fabric=%q, instance=%q, device=%q, port=%q}[24h])" $labels.cluster $labels.fabric $labels.instance $labels.device $labels.port | query }}{{ . | first | value }} m{{ end }}{{ end }}'
+          runbook: docs/runbook.md#omnipathportdown
+
+      - alert: OmniPathDriverMissing
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"no-driver"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: driver missing.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: driver missing{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Run `modprobe hfi1`, and read `dmesg | grep hfi`.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathdrivermissing
+
+      - alert: OmniPathLinkQualityBad
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-quality-bad"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: bad link quality.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: bad link quality{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Fix it soon. Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlinkqualitybad
+
+      - alert: OmniPathLinkFlapping
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"flapping"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: link flapping.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link flapping{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlinkflapping
+
+      - alert: OmniPathCollectorFailing
+        expr: 'group without (finding, severity) (omnipath:fault:info{finding=~"unreadable|collector-failing"})'
+        for: 15m
+        keep_firing_for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Omni-Path: collector fails.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: collector fails{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'The log names the cause. For a command, give --log.level=info.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathcollectorfailing
+
+      - alert: OmniPathAdapterGone
+        expr: 'group without (finding) ((omnipath:fault:info{finding=~"no-active-port|too-few-ports", port=""} unless on (cluster, fabric, instance) omnipath:fault:info{finding=~"no-driver"}) or on (cluster, fabric, instance) omnipath:fault:info{finding=~"adapter-gone"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: adapter gone.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: adapter gone{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Power-cycle the node, and reseat the card if it stays away.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathadaptergone
+
+      - alert: OmniPathLinkQualityMarginal
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-quality-low|link-quality-dips"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: link quality 3, or dips that low.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link quality 3, or dips that low{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Fix in the next maintenance window. Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlinkqualitymarginal
+
+      - alert: OmniPathLaneLost
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"lane-lost"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: lane lost.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: lane lost{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlanelost
+
+      - alert: OmniPathLinkNarrow
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-narrow"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: link narrow.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link narrow{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlinknarrow
+
+      - alert: OmniPathLinkSlow
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-slow|rate-low"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: link slow.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link slow{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check the switch port''s speed setting. Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlinkslow
+
+      - alert: OmniPathLinkErrors
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-errors"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: link errors.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathlinkerrors
+
+      - alert: OmniPathReplaysHigh
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"replays-high"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: many replays.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: many replays{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathreplayshigh
+
+      - alert: OmniPathCableHot
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"cable-hot"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: cable hot.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: cable hot{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check the airflow at the back of the node.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathcablehot
+
+      - alert: OmniPathOpticalPowerLow
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"optical-power-low"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: dim light.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: dim light{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Look for a tight bend. Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathopticalpowerlow
+
+      - alert: OmniPathSubnetMismatch
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"wrong-subnet"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: wrong subnet.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: wrong subnet{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check which fabric the cable leads to, and the Fabric Manager''s SubnetPrefix.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathsubnetmismatch
+
+      - alert: OmniPathPKeyMissing
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"pkey-missing"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: P_Key missing.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: P_Key missing{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check the node''s vFabric membership in the Fabric Manager.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathpkeymissing
+
+      - alert: OmniPathConstraintErrors
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"constraint-errors"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: packets refused.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: packets refused{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check the node''s vFabric membership in the Fabric Manager.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathconstrainterrors
+
+      - alert: OmniPathVirtualLaneStalled
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"vl-stalled"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: VL stalled.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: VL stalled{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check the VL''s buffers, and its vFabric''s bandwidth in the Fabric Manager.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathvirtuallanestalled
+
+      - alert: OmniPathCounterSaturated
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"counter-saturated"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: counter stuck.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: counter stuck{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'It hides further errors. Find out why it got there, and then clear the port''s counters with `opapmaquery -h ADAPTER -p PORT -o clearportstatus`.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathcountersaturated
+
+      - alert: OmniPathPCIeSlow
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"pcie-slow", shortfall=""})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: slow PCIe.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: slow PCIe{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the card, and check that its slot and the BIOS allow its full speed and width.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathpcieslow
+
+      - alert: OmniPathPCIeNarrow
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"pcie-slow", shortfall="lanes"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: narrow PCIe.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: narrow PCIe{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Reseat the card, and check that its slot and the BIOS allow its full speed and width.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathpcienarrow
+
+      - alert: OmniPathPCIeErrors
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"pcie-errors"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: PCIe errors.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: PCIe errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Read `journalctl -k | grep -iE ''hfi|aer''`, and reseat the card. Replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathpcieerrors
+
+      - alert: OmniPathChipErrors
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"chip-errors"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: chip errors.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: chip errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Read `journalctl -k | grep -iE ''hfi|aer''`, and reseat the card. Replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathchiperrors
+
+      - alert: OmniPathSDMAHalts
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"sdma-halts"})'
+        for: 5m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: SDMA halts.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: SDMA halts{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Find the cause with `dmesg | grep -i sdma`. A job that sends bad packets can be one.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathsdmahalts
+
+      - alert: OmniPathAdapterHot
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"adapter-hot"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: adapter hot.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: adapter hot{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Check the node''s fans and airflow.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathadapterhot
+
+      - alert: OmniPathMemlockLimited
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"memlock-limited"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: memlock limited.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: memlock limited{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'PSM2 fails in its jobs. Set LimitMEMLOCK=infinity for that daemon and restart it. For Slurm, also set PropagateResourceLimitsExcept=MEMLOCK in slurm.conf.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathmemlocklimited
+
+      - alert: OmniPathMemlockPropagated
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"memlock-propagated"})'
+        for: 30m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: memlock spreads.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: memlock spreads{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'PSM2 fails in a job whose submitter has a low limit. Set PropagateResourceLimitsExcept=MEMLOCK in slurm.conf, and restart slurmd.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathmemlockpropagated
+
+      - alert: OmniPathPSM2Unusable
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"psm2-unusable"})'
+        for: 10m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: PSM2 unusable.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: PSM2 unusable{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Install libpsm2, whose udev rule opens the file to all, and reload the driver.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathpsm2unusable
+
+      - alert: OmniPathNodeDescriptionUnset
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"node-description"})'
+        for: 30m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: node unnamed.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: node unnamed{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Start rdma-ndd, so that fabric tools show this node''s name.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathnodedescriptionunset
+
+      - alert: OmniPathReplaysRising
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"replays-rising"})'
+        for: 30m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: replays rising.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: replays rising{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'No data is lost. If they keep rising: Reseat the cable at both ends, and replace it if that does not help.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathreplaysrising
+
+      - alert: OmniPathCongestion
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"congestion"})'
+        for: 30m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: congestion.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: congestion{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Look downstream, for many senders to one receiver or a slow link.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathcongestion
+
+      - alert: OmniPathVerbsTimeouts
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"verbs-timeouts"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: verbs timeouts.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: verbs timeouts{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Look for a bad link on the way with `opareport -o errors`.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathverbstimeouts
+
+      - alert: OmniPathVerbsRetries
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"verbs-retries"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: verbs retries.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: verbs retries{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          action: 'Look for a bad link on the way with `opareport -o errors`.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathverbsretries

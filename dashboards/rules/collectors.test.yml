@@ -1,28 +1,12 @@
-# What the collectors that are off by default add: names, Fabric Managers and InfiniBand.
+# The alerts that need --collector.fabric-manager.
 rule_files: [recording.yml, alerts.yml]
 evaluation_interval: 1m
-group_eval_order:
-  - omnipath-memory
-  - omnipath-memory-ports
-  - omnipath-memory-nodes
-  - omnipath-errors
-  - omnipath-traffic
-  - omnipath-peers
-  - omnipath-outages
-  - omnipath-links
-  - omnipath-signal
-  - omnipath-performance
-  - omnipath-nodes
-  - omnipath-consistency
-  - omnipath-monitoring
-  - omnipath-worklist
 tests:
   - name: a switch keeps the name that most nodes last gave it, in the text about another node's port
     interval: 1m
     input_series:
-      - {series: 'up{instance="n1"}', values: '1x60'}
-      - {series: 'omnipath_port_state{instance="n1",device="hfi1_0",port="1"}', values: '4x4 1x55'}
-      - {series: 'omnipath_port_neighbor_info{instance="n1",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_port="17"}', values: '1x4 stale'}
+      - {series: 'omnipath_finding{instance="n1",rack="r7",finding="no-active-port",severity="critical",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_port="17"}', values: '_x5 1x55'}
+      - {series: 'omnipath_cable_length_meters{instance="n1",device="hfi1_0",port="1"}', values: '3x4 stale'}
       - {series: 'omnipath_port_neighbor_name_info{instance="n2",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="old"}', values: '1x1 stale'}
       - {series: 'omnipath_port_neighbor_name_info{instance="n2",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="edge01"}', values: '_x2 1x2 stale'}
       - {series: 'omnipath_port_neighbor_name_info{instance="n3",device="hfi1_0",port="1",neighbor_guid="0xa",neighbor_name="edge01"}', values: '_x2 1x2 stale'}
@@ -31,10 +15,12 @@ tests:
       - eval_time: 60m
         alertname: OmniPathPortDown
         exp_alerts:
-          - exp_labels: {severity: critical, instance: n1, device: hfi1_0, port: "1", neighbor_guid: "0xa", neighbor_name: edge01, switch_port: edge01 port 17, cable_serial: unknown}
+          - exp_labels: {severity: critical, instance: n1, rack: r7, neighbor_port: "17", device: hfi1_0, port: "1", neighbor_guid: "0xa", neighbor_name: edge01, switch_port: edge01 port 17, cable_serial: unknown}
             exp_annotations:
-              summary: An Omni-Path port is down or stuck in Init.
-              description: n1 hfi1_0 port 1 is down. Switch edge01 port 17, cable unknown.
+              summary: 'Omni-Path: down or stuck in Init.'
+              action: 'Run `omnipath-exporter status` on the node. If it blames the cable: Reseat the cable at both ends, and replace it if that does not help.'
+              cable_length: 3 m
+              description: 'n1 hfi1_0 port 1: down or stuck in Init. Switch edge01 port 17, cable unknown.'
               runbook: docs/runbook.md#omnipathportdown
 
   - name: the master stops answering
@@ -59,6 +45,7 @@ tests:
     input_series:
       - *host
       - *master_at_first
+      - {series: 'up{instance="fm1"}', values: '1x90'}
       - {series: 'omnipath_fabric_manager_running{instance="fm1",device="hfi1_0",port="1"}', values: '1x4 0x55'}
     promql_expr_test: [*no_master]
 
@@ -91,22 +78,3 @@ tests:
       - expr: *firing
         eval_time: 70m
         exp_samples: [{labels: '{alertname="OmniPathFabricManagerQueriesFailing"}', value: 1}]
-
-  - name: InfiniBand ports in Init and with retries alert, but not for link quality or an unused port
-    interval: 1m
-    input_series:
-      - {series: 'omnipath_port_state{instance="n1",device="mlx5_0",port="1"}', values: '2x60'}
-      - {series: 'omnipath_port_info{instance="n1",device="mlx5_0",port="1",lid="0xffff",link_layer="infiniband"}', values: '1x60'}
-      - {series: 'omnipath_port_state{instance="n2",device="mlx5_1",port="1"}', values: '4x60'}
-      - {series: 'omnipath_port_info{instance="n2",device="mlx5_1",port="1",lid="0x7",link_layer="infiniband"}', values: '1x60'}
-      - {series: 'omnipath_port_verbs_timeouts_total{instance="n2",device="mlx5_1",port="1"}', values: '0+30x60'}
-      - {series: 'omnipath_port_verbs_sequence_naks_total{instance="n2",device="mlx5_1",port="1"}', values: '0+600x60'}
-      - {series: 'omnipath_port_state{instance="n2",device="mlx5_2",port="1"}', values: '1x60'}
-      - {series: 'omnipath_port_info{instance="n2",device="mlx5_2",port="1",lid="0xffff",link_layer="infiniband"}', values: '1x60'}
-    promql_expr_test:
-      - expr: *firing
-        eval_time: 40m
-        exp_samples:
-          - {labels: '{alertname="OmniPathPortDown",device="mlx5_0"}', value: 1}
-          - {labels: '{alertname="OmniPathVerbsTimeouts",device="mlx5_1"}', value: 1}
-          - {labels: '{alertname="OmniPathVerbsRetries",device="mlx5_1"}', value: 1}

@@ -4,7 +4,8 @@ evaluation_interval: 1m
 tests:
   - interval: 1m
     input_series:
-      - {series: 'omnipath_port_state{instance="n1",device="hfi1_0",port="1"}', values: '1x20'}
+      - {series: 'omnipath_devices{instance="n1"}', values: '1x20'}
+      - {series: 'omnipath_health{instance="n1"}', values: '0x20'}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 15m

@@ -52,8 +52,10 @@ fn slow_pcie(pcie: &Pcie) -> Option<Finding> {
         .map(|(now, best)| format!("{} of {} GT/s", now as f64 / 1e9, best as f64 / 1e9));
     let width =
         shortfall(pcie.lanes, pcie.max_lanes).map(|(now, best)| format!("{now} of {best} lanes"));
+    let is_narrow = width.is_some();
     let shortfalls = speed.into_iter().chain(width).reduce(|a, b| format!("{a} and {b}"))?;
-    Some(Kind::PcieSlow.found(format!("PCIe runs at {shortfalls}")))
+    let finding = Kind::PcieSlow.found(format!("PCIe runs at {shortfalls}"));
+    Some(if is_narrow { finding.case("shortfall", "lanes") } else { finding })
 }
 
 fn bottleneck(pcie: &Pcie) -> Option<Finding> {

@@ -5,6 +5,7 @@ use super::history::{CONSTRAINT_ERRORS, ERRORS};
 use super::{Finding, Kind, Policy, Rail};
 use crate::model::CounterId;
 
+const CLEAR_INFINIBAND: &str = "It hides further errors until `perfquery -R` clears it.";
 const NOT_THE_CABLE: &str = "These arise inside the adapter. Replace it if they recur.";
 
 pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
@@ -23,7 +24,12 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     if let Some(counters) = port.counters() {
         for id in CounterId::all().filter(|&id| counters.saturated[id]) {
             let cause = format!("{} is stuck at its cap", id.vendor_name);
-            found.push(Kind::CounterSaturated.found(cause).case("counter", id.name));
+            let stuck = Kind::CounterSaturated.found(cause).case("counter", id.name);
+            found.push(if port.family.is_omni_path {
+                stuck
+            } else {
+                stuck.advising(CLEAR_INFINIBAND)
+            });
         }
     }
 

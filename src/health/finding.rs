@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::{Display, IntoStaticStr};
 
-use super::table::CABLE;
+use super::table::{CABLE, PORT};
 use super::{Kind, Rail};
 use crate::model::Adapter;
 
@@ -112,13 +112,15 @@ impl Finding {
         let serial = past.cable_serial.as_ref().map_or_default(|serial| format!(" {serial}"));
         let far_end = past.neighbor.map_or_default(|it| format!(" (to {it})"));
         let tool = format!("-h {position} -p {}", port.number);
-        let cable = format!(
-            "Reseat cable{serial}{far_end} at both ends, and replace it if that does not help. \
-            To find it, run `opaportconfig {tool} ledon`."
+        let mut cable = format!(
+            "Reseat cable{serial}{far_end} at both ends, and replace it if that does not help."
         );
+        if port.family.is_omni_path {
+            cable += &format!(" To find it, run `opaportconfig {tool} ledon`.");
+        }
         Self {
             cause: format!("{} port {}: {}", adapter.name, port.number, self.cause),
-            advice: self.advice.replace("{port}", &tool).replace(CABLE, &cable),
+            advice: self.advice.replace(PORT, &tool).replace(CABLE, &cable),
             labels: Labels {
                 device: Some(adapter.name.clone()),
                 port: Some(port.number),

@@ -92,7 +92,7 @@ impl History {
         // Its counters are lower than those that we have, and would pass for a clear.
         let is_overtaken = now < self.observed_at && self.observed_at - now < LONGEST_OVERTAKING;
         let mut is_news = false;
-        for adapter in snapshot.omni_path_adapters() {
+        for adapter in &snapshot.adapters {
             let past = self.adapters.entry(key(adapter).clone()).or_default();
             for port in &adapter.ports {
                 let past = past.ports.entry(port.number).or_default();

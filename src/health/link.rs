@@ -4,14 +4,9 @@ use super::{Finding, Kind, Rail};
 use crate::model::{CABLE_LANES, Monitors, Port, PortInfo};
 
 pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
-    let Rail { port, past, policy, .. } = rail;
+    let Rail { port, policy, .. } = rail;
     found.extend(unreadable(rail));
     found.extend(quality(rail).or_else(|| dips(rail)));
-    let link_downs = past.cable.link_downs.increase();
-    if link_downs > 0.0 && policy.is_past(Kind::Flapping, link_downs) {
-        let cause = format!("the link went down {link_downs} times in the last hour");
-        found.push(Kind::Flapping.found(cause));
-    }
     let monitors = port.values.get::<Monitors>();
     found.extend(monitors.and_then(|monitors| heat(monitors, rail)));
     if port.link().is_up() != Some(true) {
@@ -27,6 +22,12 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
         None if policy.expect_rates.is_empty() => found.extend(reduced_rate(port)),
         None => {}
     }
+}
+
+pub fn flapping(Rail { past, policy, .. }: Rail) -> Option<Finding> {
+    let times = past.cable.link_downs.increase();
+    let cause = || format!("the link went down {times} times in the last hour");
+    (times > 0.0 && policy.is_past(Kind::Flapping, times)).then(|| Kind::Flapping.found(cause()))
 }
 
 fn unreadable(Rail { port, policy, .. }: Rail) -> Option<Finding> {

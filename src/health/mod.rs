@@ -20,9 +20,9 @@ pub use finding::{Finding, Labels, Severity, Status, Verdict};
 pub use judge::Judge;
 pub use policy::Policy;
 pub use reference::reference;
-pub use table::{Kind, Limit};
+pub use table::{CABLE, Kind, Limit, PORT};
 
-use crate::model::{Adapter, Port, Snapshot};
+use crate::model::{Adapter, Lid, Port, Snapshot};
 use history::{AdapterHistory, History, PortHistory};
 
 /// All that a verdict rests on.
@@ -50,7 +50,22 @@ impl<'a> Evidence<'a> {
     }
 
     fn rails(self) -> impl Iterator<Item = Rail<'a>> {
-        (1..).zip(self.adapters()).flat_map(move |(position, (adapter, past))| {
+        self.ports_of(self.snapshot.omni_path_adapters())
+    }
+
+    /// The ports of other families that have been in use.
+    fn guests(self) -> impl Iterator<Item = Rail<'a>> {
+        let adapters = self.snapshot.adapters.iter().filter(|it| !it.family.is_omni_path);
+        let is_in_use = |lid: Lid| lid.is_assigned() && lid != Lid(0xffff);
+        self.ports_of(adapters).filter(move |it| it.port.link().lid.is_some_and(is_in_use))
+    }
+
+    fn ports_of(
+        self,
+        adapters: impl Iterator<Item = &'a Adapter>,
+    ) -> impl Iterator<Item = Rail<'a>> {
+        (1..).zip(adapters).flat_map(move |(position, adapter)| {
+            let past = self.history.of(adapter);
             adapter.ports.iter().map(move |port| Rail {
                 position,
                 adapter,
@@ -65,9 +80,12 @@ impl<'a> Evidence<'a> {
         let mut findings = Vec::new();
         node::judge(self, &mut findings);
         rails::judge(self, &mut findings);
-        for rail in self.rails() {
-            let mut found = Vec::new();
-            link::judge(rail, &mut found);
+        for rail in self.rails().chain(self.guests()) {
+            let mut found = Vec::from_iter(link::flapping(rail));
+            match rail.port.family.is_omni_path {
+                true => link::judge(rail, &mut found),
+                false => found.extend(rails::inactive_guest(rail.port)),
+            }
             counters::judge(rail, &mut found);
             findings.extend(found.into_iter().map(|finding| finding.about_port(rail)));
         }

@@ -81,6 +81,11 @@ fn inactivity(port: &Port) -> Option<Finding> {
     Some(Kind::PortDown.found(cause).advising(advice))
 }
 
+pub fn inactive_guest(port: &Port) -> Option<Finding> {
+    let state = port.link().state.filter(|&state| state != PortState::ACTIVE)?;
+    Some(Kind::PortDown.found(state.name()).advising("Check the subnet manager. {cable}"))
+}
+
 /// The slowest link is held to the lowest rate, the next to the next, and any extra to the lowest.
 fn rates(evidence: Evidence, findings: &mut Vec<Finding>) {
     let mut expected = evidence.policy.expect_rates.clone();

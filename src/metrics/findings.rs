@@ -4,7 +4,7 @@ use crate::health::{Finding, Labels};
 use crate::model::Snapshot;
 use crate::schema::{Section, Series, name, per};
 
-const LABELS: [&str; 12] = [
+const LABELS: [&str; 13] = [
     "finding",
     "severity",
     "device",
@@ -17,6 +17,7 @@ const LABELS: [&str; 12] = [
     "pci_address",
     "process",
     "collector",
+    "shortfall",
 ];
 
 pub fn section() -> Section {
@@ -59,5 +60,6 @@ fn describe(finding: &Finding, series: &mut Series<{ LABELS.len() }>) {
         &case("pci_address"),
         &case("process"),
         &case("collector"),
+        &case("shortfall"),
     ]);
 }

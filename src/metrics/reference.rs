@@ -12,6 +12,9 @@ const INTRODUCTION: &str = "\
 A value that could not be read has no sample, and a label that could not be read is empty.
 Names that end in `_total` are counters; the rest are gauges, and those in `_info` are always 1.
 `--no-collector.NAME` leaves a collector out. [sources.md](sources.md) says which source gives what.
+
+The [findings](findings.md) are made from these values on the node. The series that no rule or panel reads are there to follow
+one up, or to compare with the vendor's tools: [leave them out](monitoring.md#sizing) if Prometheus is short of memory.
 ";
 
 pub fn reference() -> String {

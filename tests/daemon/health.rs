@@ -255,7 +255,7 @@ fn the_manual_has_the_table() {
 
 #[test]
 fn every_alert_that_one_node_can_decide_has_a_finding() {
-    let of_several = ["Outage", "Manager", "Skew", "IPoIB", "ExporterDown", "RulesMissing"];
+    let of_several = ["Outage", "Manager", "Skew", "IPoIB", "Exporter", "Textfile", "RulesMissing"];
     let alerts = shipped::alerts();
     let names = alerts.iter().map(|rule| shipped::text(rule, "/alert").trim_prefix("OmniPath"));
     for name in names.filter(|name| !of_several.iter().any(|part| name.contains(part))) {

@@ -75,7 +75,7 @@ async fn retries_show_as_verbs_series_and_no_datagram_or_tool_touches_the_port()
 }
 
 #[tokio::test(start_paused = true)]
-async fn its_faults_fail_no_other_collector_and_leave_check_alone() {
+async fn its_faults_fail_no_other_collector_and_drain_nothing() {
     let mut node = mixed_node(|port| port.state = PortState::INIT);
     node.broken_files
         .insert("mlx5_0/ports/1/counters/link_downed".into(), Ok(b"N/A (no PMA)".into()));
@@ -86,7 +86,7 @@ async fn its_faults_fail_no_other_collector_and_leave_check_alone() {
 
     let environment = || Simulator::new(node.clone()).environment();
     let verdict = check::run(environment(), settings(), &Default::default()).await;
-    assert_eq!(verdict.status, omnipath_exporter::health::Status::Ok);
+    assert_eq!(verdict.status, omnipath_exporter::health::Status::Warning);
     let screen =
         status::run(environment(), settings(), &Default::default(), true).await.to_screen();
     assert!(screen.contains("mlx5_0 port 1: Init"), "{screen}");

@@ -3,8 +3,6 @@
 //! Each plays on a simulated node with a daemon. promtool gets that daemon's scrapes, and `check`
 //! looks at the same node at the end.
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::io::{Seek, Write};
 use std::process::Command;
 use std::time::Duration;
@@ -18,7 +16,8 @@ use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort, Simulator};
 use serde_json::{Value, json};
 
-use crate::support::{Exposition, shipped};
+use crate::promtool::{self, Series};
+use crate::support::Exposition;
 
 const FAULT_BEGINS: u64 = 10;
 /// The fault has then outlasted the hold time of every alert above `info`.
@@ -34,7 +33,6 @@ struct Scenario {
     status: Status,
     /// Without `OmniPath`, and without those of severity `info`.
     alerts: &'static [&'static str],
-    differ_because: Option<&'static str>,
 }
 
 const HEALTHY: Scenario = Scenario {
@@ -44,7 +42,6 @@ const HEALTHY: Scenario = Scenario {
     expect_ports: None,
     status: Status::Ok,
     alerts: &[],
-    differ_because: None,
 };
 
 const fn fault(
@@ -64,13 +61,7 @@ impl Scenario {
     const fn expecting(self, ports: usize) -> Self {
         Self { expect_ports: Some(ports), ..self }
     }
-
-    const fn differing(self, because: &'static str) -> Self {
-        Self { differ_because: Some(because), ..self }
-    }
 }
-
-const DRAINS_NOTHING: &str = "only --expect-ports makes the loss of a rail or a card drain a node";
 
 #[rustfmt::skip]
 const SCENARIOS: &[Scenario] = &[
@@ -106,9 +97,8 @@ const SCENARIOS: &[Scenario] = &[
     fault("no access to umad", Status::Unknown, &["LinkQualityUnavailable"], |node, _| node.denies_umad = true),
 
     fault("one of two rails down", Status::Warning, &["PortDown"], |node, _| node.port().go_down(36))
-        .on(second_adapter).differing(DRAINS_NOTHING),
-    fault("an adapter gone", Status::Warning, &["AdapterGone"], |node, _| node.adapters.clear())
-        .differing(DRAINS_NOTHING),
+        .on(second_adapter),
+    fault("an adapter gone", Status::Warning, &["AdapterGone"], |node, _| node.adapters.clear()),
     fault("a hot adapter", Status::Warning, &["AdapterHot"], |node, _| node.adapters[0].celsius = 106.0),
     fault("a hot cable", Status::Warning, &["CableHot"], |node, _| node.port().cable.as_mut().unwrap().celsius = 72.0),
     fault("little light", Status::Warning, &["OpticalPowerLow"], |node, _| node.port().cable.as_mut().unwrap().receive_microwatts[2] = 20),
@@ -172,40 +162,20 @@ async fn play(scenario: &Scenario) -> (Vec<Exposition>, Status) {
     (scrapes, check::run(environment, Settings::default(), &policy).await.status)
 }
 
-/// As Prometheus would have stored them, in promtool's notation.
-fn input_series(scrapes: &[Exposition]) -> Vec<Value> {
-    const TARGET: &str = r#"instance="node1",job="omnipath""#;
-    let mut series =
-        BTreeMap::from([(format!("up{{{TARGET}}}"), vec!["1".to_owned(); scrapes.len()])]);
-    for (minute, scrape) in scrapes.iter().enumerate() {
-        for sample in &scrape.samples {
-            let labels = sample.labels.iter().map(|(key, value)| format!(",{key}={value:?}"));
-            let name = format!("{}{{{TARGET}{}}}", sample.name, labels.collect::<String>());
-            let values =
-                series.entry(name).or_insert_with(|| vec!["stale".to_owned(); scrapes.len()]);
-            values[minute] = sample.value.to_string();
-        }
-    }
-    series
-        .iter()
-        .map(|(name, values)| json!({"series": name, "values": values.join(" ")}))
-        .collect()
-}
-
 fn rule_test(scenario: &Scenario, scrapes: &[Exposition]) -> Value {
-    let firing = |name| json!({"labels": format!(r#"{{alertname="OmniPath{name}"}}"#), "value": 1});
-    let alerts = r#"ALERTS{alertstate="firing",severity!="info"}"#;
-    json!({
-        "name": scenario.name,
-        "interval": "1m",
-        "input_series": input_series(scrapes),
-        "promql_expr_test": [{
-            // promtool quotes the expression when it fails, but not the name.
-            "expr": format!("group by (alertname) ({alerts}) # {}", scenario.name),
-            "eval_time": format!("{LAST_MINUTE}m"),
-            "exp_samples": scenario.alerts.iter().map(firing).collect::<Vec<_>>(),
-        }],
-    })
+    let mut series = Series::new(scrapes.len() - 1);
+    for (minute, scrape) in scrapes.iter().enumerate() {
+        series.add(scrape, r#"instance="node1""#, minute);
+    }
+    let severity = if scenario.status == Status::Failed { "critical" } else { "warning" };
+    let firing = |name| json!({"labels": format!(r#"{{alertname="OmniPath{name}",severity="{severity}"}}"#), "value": 1});
+    // promtool quotes the expression when it fails, but not the name.
+    let alerts = format!(
+        r#"count by (alertname, severity) (ALERTS{{alertstate="firing",severity!="info"}}) # {}"#,
+        scenario.name
+    );
+    let expected: Vec<_> = scenario.alerts.iter().map(firing).collect();
+    series.with_tests(vec![promtool::test(&alerts, LAST_MINUTE as usize, &expected)])
 }
 
 #[tokio::test(start_paused = true)]
@@ -216,35 +186,7 @@ async fn check_and_the_rules_each_do_what_the_table_says() {
         assert_eq!(status, scenario.status, "{}", scenario.name);
         tests.push(rule_test(scenario, &scrapes));
     }
-    // Its header names the rule files and the order of their groups.
-    let mut suite = shipped::yaml(&shipped::read("dashboards/rules/alerts.test.yml"));
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/dashboards/rules");
-    for name in suite["rule_files"].as_array_mut().unwrap() {
-        *name = json!(format!("{folder}/{}", name.as_str().unwrap()));
-    }
-    suite["tests"] = tests.into();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, suite.to_string()).unwrap();
-    let promtool = Command::new("promtool").args(["test", "rules"]).arg(file.path()).status();
-    assert!(promtool.expect("this needs Debian's package `prometheus`").success());
-}
-
-#[test]
-fn the_two_differ_only_where_the_table_says_why() {
-    let rules = shipped::alerts();
-    let severity = |name: &&str| {
-        let rule = rules.iter().find(|rule| rule["alert"] == format!("OmniPath{name}"));
-        shipped::text(rule.expect(name), "/labels/severity")
-    };
-    for scenario in SCENARIOS {
-        let equivalent: &[&str] = match scenario.status {
-            Status::Ok => &[],
-            Status::Warning | Status::Unknown => &["warning"],
-            Status::Failed => &["critical"],
-        };
-        let agree = scenario.alerts.iter().map(severity).eq(equivalent.iter().copied());
-        assert_eq!(agree, scenario.differ_because.is_none(), "{}", scenario.name);
-    }
+    promtool::run(tests);
 }
 
 #[tokio::test(start_paused = true)]

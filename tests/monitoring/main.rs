@@ -2,17 +2,20 @@
 //! See docs/monitoring.md.
 
 mod agreement;
+mod days;
+mod promtool;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;
+mod victoria_metrics;
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use support::Prometheus;
 use support::alertmanager::Alertmanager;
 use support::pace::Pace;
 use support::shipped::{list, panel_queries, text};
-use support::{Prometheus, eventually};
 use tools::{Fleet, LINK_FAULTS, Monitor, NODE_FAULTS};
 
 const PACE: Pace = Pace(30);
@@ -21,7 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(240);
 #[test]
 fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
     let fleet = Fleet::start(40, PACE);
-    let monitor = Monitor::start(&fleet, PACE);
+    let monitor = Monitor::start(&fleet, PACE, None);
     let faults: Vec<_> = LINK_FAULTS.iter().chain(NODE_FAULTS).collect();
     let planted = fleet.plant(&faults);
     let mut expected = Monitor::expected(&planted);
@@ -47,7 +50,7 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
         assert!(!description.contains('<') && !description.contains("  "), "{alert}");
         let node = text(alert, "/labels/instance");
         assert!(description.contains(node), "{alert}");
-        let is_about_a_link = alert["labels"]["switch_port"].is_string();
+        let is_about_a_link = alert["labels"]["neighbor_guid"].is_string();
         for member in fleet.members.iter().filter(|it| is_about_a_link && it.name == node) {
             let cabling = format!("Switch {}, cable {}.", member.switch_port, member.cable_serial);
             assert!(description.ends_with(&cabling), "{alert}");
@@ -65,24 +68,44 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
 }
 
 #[test]
-fn a_dead_switch_notifies_once_and_hides_no_other_port() {
-    // Slower, so that a busy machine cannot use up the switch alert's head start.
-    let pace = Pace(10);
+fn a_bad_cable_and_a_dead_switch_each_send_one_message() {
+    // Slower, so that a busy machine cannot part what happens together.
+    let pace = Pace(15);
     let fleet = Fleet::start(40, pace);
     let alertmanager = Alertmanager::start(pace);
     let prometheus = Prometheus::with_rules(fleet.targets(), pace, Some(&alertmanager));
-    prometheus.wait_for(r#"count(omnipath:port_link:info{neighbor_guid!=""}) == 40"#);
+    prometheus.wait_for("omnipath:fabric_nodes:count == 40");
+    // With all that a rule or a panel does not read left out.
+    assert!(prometheus.query("omnipath_port_engine_receive_bytes_total").is_empty());
     // The second switch has the last eight nodes.
-    for member in &fleet.members[31..] {
+    for member in &fleet.members[32..] {
         member.simulator.change(|node| node.port().go_down(36));
     }
+    let signs = ["LinkQualityBad", "LaneLost", "LinkErrors", "OpticalPowerLow"];
+    for fault in LINK_FAULTS.iter().filter(|fault| signs.contains(&fault.alert)) {
+        fleet.members[6].simulator.change(fault.apply);
+    }
 
-    eventually("eight ports to be inhibited", PATIENCE, || {
-        (alertmanager.inhibited() == 8).then_some(())
-    });
-    alertmanager.wait_for("OmniPathSwitchOutage");
-    alertmanager.wait_for("OmniPathPortDown");
-    let notified = alertmanager.notified();
-    let nodes: BTreeSet<_> = notified.iter().map(|alert| text(alert, "/labels/instance")).collect();
-    assert_eq!(nodes, BTreeSet::from(["", "node0032"]), "{notified:?}");
+    prometheus
+        .wait_up_to(PATIENCE, r#"ALERTS{alertname="OmniPathOpticalPowerLow",alertstate="firing"}"#);
+    std::thread::sleep(pace.shorten(Duration::from_mins(7)));
+    let mut messages = alertmanager.messages();
+    messages.sort();
+    let manual = "Runbook: file:///usr/share/doc/omnipath-exporter/docs/runbook.md";
+    assert_eq!(
+        messages,
+        [
+            format!(
+                "Many Omni-Path ports are down on one switch.\n\
+            8 ports on switch edge02 are down, flapping or stuck in Init.\n\
+            Do: Check the switch before any cable.\n{manual}#omnipathswitchoutage"
+            ),
+            format!(
+                "Omni-Path link of node0007\nNode: node0007, hfi1_0 port 1\nRack: r1\nSwitch: edge01 port 7\n\
+            Cable: SIM4100222, 10 m\nFault: Omni-Path: bad link quality.\n\
+            Do: Fix it soon. Reseat the cable at both ends, and replace it if that does not help.\n\
+            {manual}#omnipathlinkqualitybad"
+            ),
+        ]
+    );
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
+use super::eventually;
 use super::pace::Pace;
 use super::server::{PATIENCE, Server};
-use super::shipped::{list, read, text, yaml};
-use super::{eventually, get};
+use super::shipped::{read, text, yaml};
 
 pub struct Alertmanager {
     server: Server,
@@ -26,9 +26,8 @@ impl Alertmanager {
         let notified = Arc::<Mutex<Vec<Value>>>::default();
         let kept = Arc::clone(&notified);
         let keep = move |body: String| async move {
-            kept.lock()
-                .unwrap()
-                .extend_from_slice(list(&serde_json::from_str(&body).unwrap(), "/alerts"));
+            kept.lock().unwrap().push(serde_json::from_str(&body).unwrap());
+            "ok"
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -39,11 +38,14 @@ impl Alertmanager {
         std::thread::spawn(move || runtime.block_on(stopped));
 
         let mut config = yaml(&pace.shorten_all(&read("dashboards/examples/alertmanager.yml")));
-        config["receivers"][0]["webhook_configs"] = json!([{"url": url}]);
+        config["receivers"][0]["slack_configs"][0]["api_url"] = json!(url);
         let server = Server::start(
             "prometheus-alertmanager",
             &["--config.file=config.yml", "--storage.path=data", "--cluster.listen-address="],
-            &[("config.yml", &config.to_string())],
+            &[
+                ("config.yml", &config.to_string()),
+                ("omnipath.tmpl", &read("dashboards/examples/omnipath.tmpl")),
+            ],
         );
         Self { server, notified, _listening }
     }
@@ -52,22 +54,16 @@ impl Alertmanager {
         &self.server.address
     }
 
-    /// Every alert that has reached the webhook.
-    pub fn notified(&self) -> Vec<Value> {
-        self.notified.lock().unwrap().clone()
+    /// Each one that has been sent, with its title as the first line.
+    pub fn messages(&self) -> Vec<String> {
+        let message = |it: &Value| {
+            ["title", "text"].map(|part| text(it, &format!("/attachments/0/{part}"))).join("\n")
+        };
+        self.notified.lock().unwrap().iter().map(message).collect()
     }
 
-    /// The first alert of this name to reach the webhook.
-    pub fn wait_for(&self, name: &str) -> Value {
-        eventually(name, PATIENCE, || {
-            self.notified().into_iter().find(|alert| text(alert, "/labels/alertname") == name)
-        })
-    }
-
-    /// How many alerts another one holds back.
-    pub fn inhibited(&self) -> usize {
-        let alerts = get(&format!("http://{}/api/v2/alerts", self.address())).unwrap();
-        let alerts: Vec<Value> = serde_json::from_str(&alerts).unwrap();
-        alerts.iter().filter(|alert| !list(alert, "/status/inhibitedBy").is_empty()).count()
+    /// The first message that holds these words.
+    pub fn wait_for(&self, words: &str) -> String {
+        eventually(words, PATIENCE, || self.messages().into_iter().find(|it| it.contains(words)))
     }
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use exposition::{Exposition, Sample};
-pub use prometheus::Prometheus;
+pub use prometheus::{Prometheus, prometheus_api};
 
 /// Fetches a page, or says why it could not.
 pub fn get(url: &str) -> Result<String, ureq::Error> {

@@ -24,6 +24,6 @@ impl Pace {
             let duration = self.shorten(humantime::parse_duration(&found[2]).unwrap());
             format!("{}{}ms", &found[1], duration.as_millis())
         };
-        Regex::new(r"(\[|: )(\d+[smh])\b").unwrap().replace_all(text, shorten).into_owned()
+        Regex::new(r"(\[|: |offset )(\d+[smh])\b").unwrap().replace_all(text, shorten).into_owned()
     }
 }

@@ -24,19 +24,40 @@ impl Prometheus {
 
     /// Runs the example configuration and the shipped rules on these `static_configs`.
     pub fn with_rules(targets: Value, pace: Pace, alertmanager: Option<&Alertmanager>) -> Self {
+        Self::with_rules_and(None, targets, pace, alertmanager)
+    }
+
+    /// Other rules may read any series, so with them none is dropped.
+    pub fn with_rules_and(
+        others: Option<&[String]>,
+        targets: Value,
+        pace: Pace,
+        alertmanager: Option<&Alertmanager>,
+    ) -> Self {
         let [config, recording, alerts] =
             ["examples/prometheus.yml", "rules/recording.yml", "rules/alerts.yml"]
                 .map(|file| pace.shorten_all(&read(&format!("dashboards/{file}"))));
         let mut config = yaml(&config);
-        config["rule_files"] = json!(["recording.yml", "alerts.yml"]);
+        config["rule_files"] = json!(["recording.yml", "alerts.yml", "other-*.yml"]);
         config["scrape_configs"] = json!([{"job_name": "any name", "static_configs": targets}]);
+        if others.is_none() {
+            config["scrape_configs"][0]["metric_relabel_configs"] =
+                yaml(&read("dashboards/examples/drop-unread.yml"));
+        }
+        let others = others.unwrap_or_default().iter().enumerate();
+        let others: Vec<_> = others
+            .map(|(index, text)| (format!("other-{index}.yml"), pace.shorten_all(text)))
+            .collect();
         let receivers = Vec::from_iter(alertmanager.map(Alertmanager::address));
         config["alerting"]["alertmanagers"][0]["static_configs"][0]["targets"] = json!(receivers);
-        Self::with_files(&[
-            ("prometheus.yml", &config.to_string()),
+        let config = config.to_string();
+        let mut files = vec![
+            ("prometheus.yml", &*config),
             ("recording.yml", &recording),
             ("alerts.yml", &alerts),
-        ])
+        ];
+        files.extend(others.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        Self::with_files(&files)
     }
 
     fn with_files(files: &[(&str, &str)]) -> Self {
@@ -47,13 +68,8 @@ impl Prometheus {
 
     /// The `data` of a reply from `/api/v1/`.
     pub fn api(&self, endpoint: &str, parameters: &[(&str, &str)]) -> Value {
-        let mut url = format!("http://{}/api/v1/{endpoint}?", self.address);
-        for (name, value) in parameters {
-            let encoded: String = value.bytes().map(|byte| format!("%{byte:02x}")).collect();
-            url += &format!("{name}={encoded}&");
-        }
-        let reply = get(&url).unwrap_or_else(|error| panic!("{parameters:?}: {error}"));
-        serde_json::from_str::<Value>(&reply).unwrap()["data"].take()
+        prometheus_api(&self.address, endpoint, parameters)
+            .unwrap_or_else(|error| panic!("{parameters:?}: {error}"))
     }
 
     /// The instant vector that an expression gives now.
@@ -81,4 +97,16 @@ impl Prometheus {
     pub fn own_metrics(&self) -> Exposition {
         Exposition::parse(&get(&format!("http://{}/metrics", self.address)).unwrap())
     }
+}
+
+/// The same of any server that has this API.
+pub fn prometheus_api(
+    address: &str,
+    endpoint: &str,
+    parameters: &[(&str, &str)],
+) -> Result<Value, String> {
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish();
+    let reply = get(&format!("http://{address}/api/v1/{endpoint}?{query}"))
+        .map_err(|error| error.to_string())?;
+    Ok(serde_json::from_str::<Value>(&reply).unwrap()["data"].take())
 }

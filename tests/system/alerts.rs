@@ -5,7 +5,6 @@ use serde_json::json;
 use crate::harness::{Node, Prometheus};
 use crate::support::alertmanager::Alertmanager;
 use crate::support::pace::Pace;
-use crate::support::shipped::text;
 
 #[test]
 fn a_fault_reaches_a_webhook_with_its_switch_port_and_cable() {
@@ -14,7 +13,7 @@ fn a_fault_reaches_a_webhook_with_its_switch_port_and_cable() {
     let healthy = exporter.wait_for("cable_info", 1.0);
     let label = |series, name| healthy.label(series, name).unwrap();
     let cabling = format!(
-        "Switch {} port {}, cable {}.",
+        "Switch: {} port {}\nCable: {}, 10 m\n",
         label("port_neighbor_info", "neighbor_guid"),
         label("port_neighbor_info", "neighbor_port"),
         label("cable_info", "serial_number"),
@@ -23,21 +22,21 @@ fn a_fault_reaches_a_webhook_with_its_switch_port_and_cable() {
     let alertmanager = Alertmanager::start(pace);
     let targets = json!([{"targets": [exporter.address], "labels": {"instance": "lab"}}]);
     let prometheus = Prometheus::with_rules(targets, pace, Some(&alertmanager));
-    prometheus
-        .wait_for(r#"omnipath:port_link:info{switch_port!="unknown",cable_serial!="unknown"}"#);
-    let assert_notified = |name, fault| {
-        let alert = alertmanager.wait_for(name);
-        let description = text(&alert, "/annotations/description");
-        println!("{description}");
-        assert_eq!(description, format!("lab hfi1_0 port 1 {fault}. {cabling}"));
+    prometheus.wait_for("omnipath_cable_length_meters");
+    let assert_notified = |fault| {
+        let message = alertmanager.wait_for(fault);
+        assert!(
+            message.contains("Node: lab, hfi1_0 port 1\n") && message.contains(&cabling),
+            "{message}"
+        );
     };
 
     node.chip("set tx_lanes=3");
-    assert_notified("OmniPathLaneLost", "has lost a lane and runs on 3");
+    assert_notified("lane lost");
 
     node.run("hfi-chip cable absent");
     exporter.scrape_until("the neighbour and the cable to be forgotten", |scrape| {
         scrape.select("port_neighbor_info").is_empty() && scrape.select("cable_info").is_empty()
     });
-    assert_notified("OmniPathPortDown", "is down");
+    assert_notified("down or stuck in Init");
 }

@@ -32,6 +32,7 @@ pub static LINK_FAULTS: &[Fault] = &[
     }),
     fault("LinkSlow", |node| (node.port().speed_mask, node.port().enabled_speed_mask) = (1, 3)),
     fault("LinkErrors", |node| count(node, "receive_errors", 0.5)),
+    fault("ReplaysHigh", |node| count(node, "local_link_integrity_errors", 1e5)),
     fault("OpticalPowerLow", |node| cable(node).receive_microwatts[1] = 60),
     fault("CableHot", |node| cable(node).celsius = 73.0),
 ];
@@ -47,7 +48,7 @@ pub static NODE_FAULTS: &[Fault] = &[
     fault("SubnetMismatch", |node| node.port().subnet_prefix += 1),
     fault("SubnetMismatch", |node| node.port().sm_lid = 0x99),
     fault("MemlockLimited", |node| node.slurmd_memlock = Some(Limit::Bytes(64 << 10))),
-    fault("VirtualLaneStalled", |node| node.port().set_traffic(1, 0.0, 0.0, 1e7)),
+    fault("VirtualLaneStalled", |node| node.port().set_traffic(3, 0.0, 0.0, 1e7)),
     fault("Congestion", |node| node.port().set_traffic(1, 1e9, 1e9, 9e8)),
     fault("ReplaysRising", |node| count(node, "local_link_integrity_errors", 40.0)),
     fault("VerbsTimeouts", |node| _ = node.port().diagnostic_rates.insert("RcTimeOut", 3.0)),

@@ -48,8 +48,14 @@ pub struct Fleet {
 impl Fleet {
     /// Healthy nodes with varied traffic, 32 to a switch.
     pub fn start(size: usize, pace: Pace) -> Self {
+        Self::start_with(size, pace, |_| {})
+    }
+
+    /// `past` changes each node before its exporter starts.
+    pub fn start_with(size: usize, pace: Pace, past: fn(&mut SimulatedNode)) -> Self {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let members: Arc<[Member]> = (0..size).map(|index| Member::new(index, pace)).collect();
+        members.iter().for_each(|member| member.simulator.change(past));
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = listener.local_addr().unwrap();
         for index in 0..size {
@@ -71,7 +77,7 @@ impl Fleet {
     /// Prometheus's `static_configs` for these nodes.
     pub fn targets(&self) -> Value {
         let target = |(index, member): (usize, &Member)| {
-            let labels = json!({"instance": member.name, "__metrics_path__": format!("/{index}")});
+            let labels = json!({"instance": member.name, "rack": format!("r{}", index / 16 + 1), "__metrics_path__": format!("/{index}")});
             json!({"targets": [self.address], "labels": labels})
         };
         self.members.iter().enumerate().map(target).collect()

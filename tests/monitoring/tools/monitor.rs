@@ -20,19 +20,11 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// Returns once the rules know every node's switch port and cable.
-    pub fn start(fleet: &Fleet, pace: Pace) -> Self {
-        let prometheus = Prometheus::with_rules(fleet.targets(), pace, None);
-        // Each group of rules runs in its own time, and must see the nodes before any fault does.
-        for remembered in [
-            r#"omnipath:port_link:info{switch_port!="unknown", cable_serial!="unknown"}"#,
-            "omnipath:port_active:last_seen_seconds",
-            "omnipath:node_cards:expected",
-        ] {
-            let nodes = fleet.members.len();
-            let of_all = format!("count(group by (instance) ({remembered})) == {nodes}");
-            prometheus.wait_up_to(Duration::from_mins(10), &of_all);
-        }
+    /// Returns once every node has been scraped.
+    pub fn start(fleet: &Fleet, pace: Pace, other_rules: Option<&[String]>) -> Self {
+        let prometheus = Prometheus::with_rules_and(other_rules, fleet.targets(), pace, None);
+        let of_all = format!("omnipath:fabric_nodes:count == {}", fleet.members.len());
+        prometheus.wait_up_to(Duration::from_mins(10), &of_all);
         Self { prometheus, pace }
     }
 
@@ -45,7 +37,9 @@ impl Monitor {
 
     /// Every alert that has fired since Prometheus started.
     pub fn ever_fired(&self) -> Alerts {
-        let alerts = self.prometheus.query(r#"count_over_time(ALERTS{alertstate="firing"}[1d])"#);
+        let alerts = self
+            .prometheus
+            .query(r#"count_over_time(ALERTS{alertstate="firing",alertname=~"OmniPath.*"}[1d])"#);
         let names = alerts.into_iter().map(|mut alert| {
             let mut take = |label| alert.labels.remove(label).unwrap_or_default();
             (take("instance"), take("alertname"))
@@ -97,7 +91,9 @@ impl Monitor {
     fn substitute(&self, query: &PanelQuery, node: &str) -> String {
         let expression = query
             .expression
+            .replace("$cluster", ".*")
             .replace("$fabric", ".*")
+            .replace("$nodes", "node0001|node0002|node0003|node0004")
             .replace("$job_id", "4000")
             .replace("$__range", "3h")
             .replace("$instance", node);

@@ -43,7 +43,9 @@ export async function takeScreenshots(
   const end = Math.floor(Date.now() / 1000);
   const start = end - 60 * Number(values.minutes);
   const variables = {
+    $cluster: ".*",
     $fabric: ".*",
+    $nodes: "node000[1-4]",
     $instance: values.node,
     $job_id: "4000",
     $__range: `${end - start}s`,

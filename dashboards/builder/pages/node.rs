@@ -1,23 +1,39 @@
 //! All about one node.
 
-use super::{with_cabling, with_ports};
-use crate::builder::Color::{Green, Orange, Red};
-use crate::builder::{Dashboard, Field, Panel, Unit};
+use super::{capacity, with_ports};
+use crate::files::grafana::Color::{Green, Orange, Red};
+use crate::files::grafana::{Dashboard, Field, Panel, Unit};
 
 const PORT_NAME: &str = "{{device}}/{{port}}";
 
 pub fn dashboard() -> Dashboard {
     Dashboard::new("node", "Node")
         .for_one_node()
+        .row(5, [(4, health()), (12, findings()), (8, alerts())])
         .row(3, present_state().map(|panel| (3, panel)))
-        .row(4, [(24, links())])
-        .row(5, [(14, alerts()), (10, reasons())])
+        .row(4, [(17, links()), (7, reasons())])
         .row(8, [(12, throughput()), (6, quality()), (6, lanes())])
         .row(8, [(12, errors()), (6, crc_errors()), (6, link_downs())])
         .row(8, [(6, replays()), (6, optical_power()), (6, temperatures()), (6, contexts())])
         .row(6, [(12, infiniband_signal()), (12, verbs_refusals())])
         .row(4, [(24, cables())])
         .row(4, [(24, adapters())])
+}
+
+fn health() -> Panel {
+    let words = [(0, 0, "Healthy"), (1, 1, "Warning"), (2, 2, "Failed"), (3, 3, "Unknown")];
+    let field =
+        Field::default().words(&words).colors(Green, &[(1.0, Orange), (2.0, Red), (3.0, Orange)]);
+    Panel::stat("Health", field).query("", "max(omnipath_health{NODE})")
+}
+
+fn findings() -> Panel {
+    let table = Panel::table("Findings").rows("omnipath:finding:info{NODE}").labels(&[
+        ("finding", "Finding"),
+        ("severity", "Severity"),
+        ("counter", "Counter"),
+    ]);
+    with_ports(table).labels(&[("cable_serial", "Cable serial")])
 }
 
 fn present_state() -> [Panel; 8] {
@@ -28,12 +44,12 @@ fn present_state() -> [Panel; 8] {
     let words: Vec<_> = (0..).zip(words).map(|(level, word)| (level, level, word)).collect();
     let quality = Field::default().words(&words).colors(Red, &[(3.0, Orange), (4.0, Green)]);
     let lanes = Field::of(Unit::Count).colors(Red, &[(1.0, Orange), (4.0, Green)]);
-    let fewest_lanes = "omnipath_port_transmit_lanes{NODE} < omnipath_port_receive_lanes \
+    let fewest_lanes = "omnipath_port_transmit_lanes{NODE} < omnipath_port_receive_lanes{NODE} \
         or omnipath_port_receive_lanes{NODE}";
     let pcie_lanes = Field::of(Unit::Count).colors(Orange, &[(16.0, Green)]);
     let of_port = |title, field, query| Panel::stat(title, field).query(PORT_NAME, query);
     let of_adapter = |title, field, query| Panel::stat(title, field).query("{{device}}", query);
-    let capacity = "8 * omnipath:port_capacity:bytes_per_second{NODE}";
+    let capacity = &format!("8 * {}", capacity("NODE"));
     let pcie_speed = "omnipath_pcie_transfers_per_second{NODE} / 1e9";
     [
         of_port("State", state, "omnipath_port_state{NODE}"),
@@ -60,8 +76,9 @@ fn per_port(panel: Panel, queries: &[(&str, &str)]) -> Panel {
 }
 
 fn links() -> Panel {
-    with_cabling(with_ports(Panel::table("Links")))
-        .rows("group by (device, port, switch_port, cable_serial) (omnipath:port_link:info{NODE})")
+    with_ports(Panel::table("Links"))
+        .rows("group by (device, port, neighbor_guid, neighbor_port) (omnipath_port_neighbor_info{NODE})")
+        .labels(&[("neighbor_guid", "Switch"), ("neighbor_port", "Its port")])
         .rows("group by (device, port, lid, sm_lid, subnet_prefix, link_layer) (omnipath_port_info{NODE})")
         .rows("group by (device, port, source) (omnipath_port_source_info{NODE})")
         .labels(&[
@@ -76,7 +93,7 @@ fn throughput() -> Panel {
     let queries = [
         ("transmit", "8 * rate(omnipath_port_transmit_bytes_total{NODE}[RATE])"),
         ("receive", "8 * rate(omnipath_port_receive_bytes_total{NODE}[RATE])"),
-        ("capacity", "8 * omnipath:port_capacity:bytes_per_second{NODE}"),
+        ("capacity", &format!("8 * {}", capacity("NODE"))),
     ];
     per_port(Panel::graph("Throughput and capacity", Field::of(Unit::BitsPerSecond)), &queries)
         .dashed_as_limit()
@@ -102,9 +119,15 @@ fn lanes() -> Panel {
 }
 
 fn errors() -> Panel {
-    let increase = |counter| format!("increase(omnipath_port_{counter}_total{{NODE}}[15m])");
+    let increase = |counter: &str| format!("increase(omnipath_port_{counter}_total{{NODE}}[15m])");
+    // The poller's sums survive link-up, which wipes the hardware's counters.
+    let kept =
+        |counter| format!("{} or {}", increase(&format!("polled_{counter}")), increase(counter));
     let queries = [
-        ("{{counter}}", "omnipath:port_errors:increase15m{NODE}"),
+        ("receive", &*kept("receive_errors")),
+        ("buffer overrun", &kept("excessive_buffer_overruns")),
+        ("uncorrectable", &increase("uncorrectable_errors")),
+        ("FM config", &increase("fm_config_errors")),
         ("receive constraint", &increase("receive_constraint_errors")),
         ("transmit constraint", &increase("transmit_constraint_errors")),
         ("discards", &increase("transmit_discards")),
@@ -126,14 +149,15 @@ fn link_downs() -> Panel {
     let by_reason = "round(increase(omnipath_port_link_down_events_total{NODE}[1h])) > 0";
     let queries = [
         ("{{reason}}", by_reason),
-        ("all but routine", "omnipath:port_link_downs:increase1h{NODE}"),
+        ("all", "round(increase(omnipath_port_link_downed_total{NODE}[1h]))"),
     ];
     per_port(Panel::graph("Link-downs in an hour", whole_numbers()), &queries).dashed_as_limit()
 }
 
 fn replays() -> Panel {
     let queries = [
-        ("replays", "omnipath:port_replays:rate5m{NODE}"),
+        ("replays asked for", "rate(omnipath_port_local_link_integrity_errors_total{NODE}[5m])"),
+        ("replays sent", "rate(omnipath_port_transmit_replays_total{NODE}[5m])"),
         ("verbs retransmits", "rate(omnipath_port_verbs_retransmits_total{NODE}[5m])"),
         ("verbs timeouts", "rate(omnipath_port_verbs_timeouts_total{NODE}[5m])"),
     ];
@@ -173,7 +197,7 @@ fn contexts() -> Panel {
         .about("A job with one rank for each core uses them all, which is no fault.")
         .query(
             "{{device}} in use",
-            "omnipath_device_contexts{NODE} - omnipath_device_free_contexts",
+            "omnipath_device_contexts{NODE} - omnipath_device_free_contexts{NODE}",
         )
         .query("{{device}} all", "omnipath_device_contexts{NODE}")
         .dashed_as_limit()

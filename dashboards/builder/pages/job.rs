@@ -2,12 +2,12 @@
 
 use super::with_nodes;
 use super::worklist::ranked;
-use crate::builder::{Color, Dashboard, Field, Panel, Unit};
+use crate::files::grafana::{Color, Dashboard, Field, Panel, Unit};
 
 const JOB: &str = r#"omnipath_slurm_job_info{FABRIC, job_id="$job_id"}"#;
 
 pub fn dashboard() -> Dashboard {
-    let symptoms = over_the_run("omnipath:port_symptom:rank{FABRIC}");
+    let symptoms = over_the_run("omnipath:port_symptom:rank{MEMBERS}");
     let worst = format!(
         "topk by (PORT) (1, max by (PORT, switch_port, cable_serial, symptom) ({symptoms}))"
     );
@@ -16,13 +16,13 @@ pub fn dashboard() -> Dashboard {
     Dashboard::new("job", "Job")
         .for_one_job()
         .row(3, [(6, node_count()), (18, shared_nodes())])
+        .row(12, [(17, faults), (7, nodes())])
         .row(8, [(8, throughput()), (8, waiting()), (8, retries())])
-        .row(12, [(7, nodes()), (17, faults)])
 }
 
 /// Keeps the series of the job's nodes, for the time that it ran.
 fn while_running(series: &str) -> String {
-    format!("{series} and on (fabric, instance) {JOB}")
+    format!("{series} and on (cluster, fabric, instance) {JOB}")
 }
 
 fn over_the_run(series: &str) -> String {
@@ -30,7 +30,7 @@ fn over_the_run(series: &str) -> String {
 }
 
 fn most_jobs() -> String {
-    over_the_run("count by (fabric, instance) (omnipath_slurm_job_info{FABRIC})")
+    over_the_run("count by (cluster, fabric, instance) (omnipath_slurm_job_info{MEMBERS})")
 }
 
 fn node_count() -> Panel {
@@ -47,7 +47,7 @@ fn shared_nodes() -> Panel {
 
 fn throughput() -> Panel {
     let total = |direction| {
-        let rate = format!("rate(omnipath_port_{direction}_bytes_total{{FABRIC}}[RATE])");
+        let rate = format!("rate(omnipath_port_{direction}_bytes_total{{MEMBERS}}[RATE])");
         format!("8 * sum({})", while_running(&rate))
     };
     Panel::graph("Throughput of the job's nodes", Field::of(Unit::BitsPerSecond))
@@ -57,7 +57,7 @@ fn throughput() -> Panel {
 }
 
 fn waiting() -> Panel {
-    let share = while_running("omnipath:port_transmit_wait:ratio_rate5m{FABRIC}");
+    let share = while_running("rate(omnipath_port_transmit_wait_seconds_total{MEMBERS}[5m])");
     Panel::graph("Share of time waiting to send", Field::of(Unit::Ratio))
         .query("Worst port", &format!("max({share})"))
         .query("Average", &format!("avg({share})"))
@@ -65,7 +65,7 @@ fn waiting() -> Panel {
 
 fn retries() -> Panel {
     let total = |counter| {
-        let rate = format!("rate(omnipath_port_verbs_{counter}_total{{FABRIC}}[5m])");
+        let rate = format!("rate(omnipath_port_verbs_{counter}_total{{MEMBERS}}[5m])");
         format!("sum({})", while_running(&rate))
     };
     let rare = Field::of(Unit::PerSecond).set("custom.axisSoftMax", 1);
@@ -77,8 +77,7 @@ fn retries() -> Panel {
 }
 
 fn nodes() -> Panel {
-    let sent =
-        "8 * sum by (fabric, instance) (rate(omnipath_port_transmit_bytes_total{FABRIC}[5m]))";
+    let sent = "8 * sum by (cluster, fabric, instance) (rate(omnipath_port_transmit_bytes_total{MEMBERS}[5m]))";
     with_nodes(Panel::table("The job's nodes"), "node")
         .value("Peak sent", Field::of(Unit::BitsPerSecond), &over_the_run(sent))
         .value("Jobs", Field::of(Unit::Count).width(60), &most_jobs())

@@ -1,8 +1,8 @@
 //! Whether the fabric is healthy. No panel grows with the number of nodes.
 
 use super::worklist::{WORST_SYMPTOMS, ranked};
-use super::{with_nodes, with_ports};
-use crate::builder::{Color, Dashboard, Field, Panel, Unit};
+use super::{capacity, with_nodes, with_ports};
+use crate::files::grafana::{Color, Dashboard, Field, Panel, Unit};
 
 const ALERTS: &str = r#"ALERTS{FABRIC, alertname=~"OmniPath.+", alertstate="firing""#;
 
@@ -10,38 +10,54 @@ pub fn dashboard() -> Dashboard {
     let worst = ranked("Worst links", &format!("topk(10, {WORST_SYMPTOMS})"));
     Dashboard::new("fabric", "Fabric")
         .row(3, counts().map(|panel| (3, panel)))
+        .row(12, [(7, findings()), (17, worst)])
         .row(7, [(12, throughput()), (12, problems_over_time())])
-        .row(12, [(17, worst), (7, problems_by_switch())])
-        .row(12, [(8, alerts()), (8, busiest()), (8, most_congested())])
-        .row(5, [(24, managers())])
+        .row(12, [(8, alerts()), (8, problems_by_switch()), (8, silent_nodes())])
+        .row(12, [(8, busiest()), (8, most_congested()), (8, managers())])
 }
 
 fn counts() -> [Panel; 8] {
     let total = |title, query| Panel::stat(title, Field::of(Unit::Count)).query("", query);
     // Shows 0 only while there are nodes to count, so that no data never looks healthy.
     let problems = |title, color, series: &str| {
-        let nodes = "count(omnipath:node_cards:expected{FABRIC})";
+        let nodes = "count(omnipath:fabric_nodes:count{FABRIC})";
         Panel::stat(title, Field::of(Unit::Count).colors(Color::Green, &[(1.0, color)]))
             .query("", &format!("count({series}) or 0 * {nodes}"))
     };
     let degraded = "30 <= max by (PORT) (omnipath:port_symptom:rank{FABRIC}) < 90";
-    let silent = "omnipath:node_cards:expected{FABRIC} unless on (job, instance) omnipath_devices";
-    let blind = r#"omnipath_port_state{FABRIC} == 4 unless omnipath_port_link_quality
-        unless on (PORT) omnipath_port_info{link_layer="infiniband"}"#;
+    let silent = "omnipath:node_silent:info{FABRIC}";
+    let blind = r#"omnipath:finding:info{FABRIC, finding="link-quality-unknown"}"#;
+    let down =
+        r#"omnipath:finding:info{FABRIC, finding=~"no-active-port|too-few-ports|port-down"}"#;
     [
         problems("Critical alerts", Color::Red, &format!(r#"{ALERTS}, severity="critical"}}"#)),
         problems("Warnings", Color::Orange, &format!(r#"{ALERTS}, severity="warning"}}"#)),
-        problems("Ports down", Color::Red, "omnipath:port_down:state{FABRIC}")
+        problems("Ports down", Color::Red, down)
             .about("Ports in use that are not Active, even if only for a reboot."),
         problems("Degraded links", Color::Orange, degraded)
             .about("Links that are up, with a critical alert or a warning about the cable."),
         problems("Silent nodes", Color::Orange, silent)
-            .about("Nodes that once served Omni-Path metrics and now do not."),
+            .about("Targets that should serve Omni-Path metrics and do not."),
         problems("Quality unknown", Color::Orange, blind)
             .about("Active ports without link quality, usually for lack of umad access."),
-        total("Active ports", "count(omnipath_port_state{FABRIC} == 4)"),
-        total("Nodes", "count(omnipath_devices{FABRIC} > 0)"),
+        total("Active ports", "count(group by (PORT) (omnipath_port_state{FABRIC} == 4))"),
+        total("Nodes", "sum(omnipath:fabric_nodes:count{FABRIC})"),
     ]
+}
+
+fn findings() -> Panel {
+    let count = "count by (finding, severity) (omnipath:finding:info{FABRIC})";
+    Panel::table("Findings")
+        .about("What the nodes find wrong with themselves now, before any alert's hold time.")
+        .labels(&[("finding", "Finding")])
+        .styled_label("severity", "Severity", Field::default().width(90))
+        .value("Count", Field::of(Unit::Count).width(70), count)
+        .highest_first("Count")
+}
+
+fn silent_nodes() -> Panel {
+    with_nodes(Panel::table("Silent nodes"), "node")
+        .rows("topk(100, omnipath:node_silent:info{FABRIC})")
 }
 
 fn throughput() -> Panel {
@@ -104,14 +120,13 @@ fn top_ports(title: &'static str, heading: &'static str, ratio: &str, dashboard:
 }
 
 fn busiest() -> Panel {
-    let used = "rate(omnipath_port_transmit_bytes_total{FABRIC}[5m]) \
-        / (omnipath:port_capacity:bytes_per_second > 0)";
-    top_ports("Busiest ports", "Used", used, "node")
+    let sent = "rate(omnipath_port_transmit_bytes_total{FABRIC}[5m])";
+    top_ports("Busiest ports", "Used", &format!("{sent} / ({} > 0)", capacity("FABRIC")), "node")
         .about("Bytes sent in the last five minutes, as a share of capacity.")
 }
 
 fn most_congested() -> Panel {
-    let waiting = "omnipath:port_transmit_wait:ratio_rate5m{FABRIC}";
+    let waiting = "rate(omnipath_port_transmit_wait_seconds_total{FABRIC}[5m])";
     top_ports("Most congested ports", "Waiting", waiting, "virtual-lanes")
         .about("The share of the last five minutes in which data was queued and could not be sent.")
 }

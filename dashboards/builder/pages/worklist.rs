@@ -1,7 +1,7 @@
 //! The table that a technician takes to the rack.
 
 use super::{with_cabling, with_nodes, with_ports};
-use crate::builder::{Color, Dashboard, Field, Panel, Unit};
+use crate::files::grafana::{Color, Dashboard, Field, Panel, Unit};
 
 /// Each port's most urgent symptom.
 pub const WORST_SYMPTOMS: &str = "topk by (PORT) (1, max by (PORT, neighbor_guid, switch_port, \

@@ -1,7 +1,7 @@
 //! Which traffic class is busy or congested.
 
 use super::with_ports;
-use crate::builder::{Dashboard, Field, Panel, Unit};
+use crate::files::grafana::{Dashboard, Field, Panel, Unit};
 
 const VL_NAME: &str = "{{device}}/{{port}} VL{{vl}} {{vfabric}}";
 

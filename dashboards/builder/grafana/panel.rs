@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use super::{Color, Field, data_source};
 
 /// What a query may abbreviate.
-const SHORTHANDS: [(&str, &str); 4] = [
-    ("FABRIC", r#"fabric=~"$fabric""#),
-    ("NODE", r#"fabric=~"$fabric", instance="$instance""#),
-    ("PORT", "fabric, instance, device, port"),
+const SHORTHANDS: [(&str, &str); 5] = [
+    ("FABRIC", r#"cluster=~"$cluster", fabric=~"$fabric""#),
+    ("NODE", r#"cluster=~"$cluster", fabric=~"$fabric", instance="$instance""#),
+    ("MEMBERS", r#"cluster=~"$cluster", fabric=~"$fabric", instance=~"$nodes""#),
+    ("PORT", "cluster, fabric, instance, device, port"),
     ("RATE", "$__rate_interval"),
 ];
 
@@ -73,6 +74,8 @@ impl Panel {
             "refId": char::from(b'A' + self.targets.len() as u8),
             "datasource": data_source(),
             "expr": SHORTHANDS.iter().fold(expression.to_owned(), expand),
+            // Grafana makes its rate interval four of these, which scrapes a minute apart need.
+            "interval": "1m",
             "legendFormat": legend,
             "format": if self.kind == "table" { "table" } else { "time_series" },
             "instant": !is_range,

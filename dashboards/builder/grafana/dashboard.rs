@@ -21,25 +21,44 @@ impl Dashboard {
         let source = json!({
             "name": "datasource", "label": "Data source", "type": "datasource", "query": "prometheus",
         });
-        let mut fabric = label_variable("fabric", "Fabric", "omnipath:node_cards:expected");
-        // Unlike a list of all values, this also matches targets that have no such label.
-        fabric["allValue"] = ".*".into();
-        fabric["includeAll"] = true.into();
-        fabric["current"] = json!({"text": "All", "value": "$__all"});
-        Self { name, title, variables: vec![source, fabric], panels: Vec::new(), height: 0 }
+        let [cluster, fabric] =
+            [("cluster", "Cluster"), ("fabric", "Fabric")].map(|(name, label)| {
+                let mut variable = all_by_default(label_variable(
+                    name,
+                    label,
+                    "omnipath:fabric_nodes:count",
+                    name,
+                ));
+                // Unlike a list of all values, this also matches targets that have no such label.
+                variable["allValue"] = ".*".into();
+                variable
+            });
+        Self {
+            name,
+            title,
+            variables: vec![source, cluster, fabric],
+            panels: Vec::new(),
+            height: 0,
+        }
     }
 
     /// Adds the variable `$instance`, which `{NODE}` in a query needs.
     pub fn for_one_node(mut self) -> Self {
-        let nodes = r#"omnipath:node_cards:expected{fabric=~"$fabric"}"#;
-        self.variables.push(label_variable("instance", "Node", nodes));
+        let nodes = r#"omnipath_devices{cluster=~"$cluster", fabric=~"$fabric"}"#;
+        self.variables.push(label_variable("instance", "Node", nodes, "instance"));
         self
     }
 
-    /// Adds the variable `$job_id`, with the jobs that ran in the time range.
+    /// Adds a box for `$job_id`, and that job's nodes, which `{MEMBERS}` in a query needs.
     pub fn for_one_job(mut self) -> Self {
-        let jobs = r#"omnipath_slurm_job_info{fabric=~"$fabric"}"#;
-        self.variables.push(label_variable("job_id", "Job", jobs));
+        let job =
+            r#"omnipath_slurm_job_info{cluster=~"$cluster", fabric=~"$fabric", job_id="$job_id"}"#;
+        let mut nodes = all_by_default(label_variable("nodes", "Nodes", job, "instance"));
+        nodes["hide"] = 2.into();
+        self.variables.extend([
+            json!({"name": "job_id", "label": "Job", "type": "textbox", "query": ""}),
+            nodes,
+        ]);
         self
     }
 
@@ -78,10 +97,16 @@ impl Dashboard {
     }
 }
 
-fn label_variable(name: &str, label: &str, series: &str) -> Value {
+fn all_by_default(mut variable: Value) -> Value {
+    variable["includeAll"] = true.into();
+    variable["current"] = json!({"text": "All", "value": "$__all"});
+    variable
+}
+
+fn label_variable(name: &str, label: &str, series: &str, of: &str) -> Value {
     json!({
         "name": name, "label": label, "type": "query", "datasource": data_source(),
-        "query": format!("label_values({series}, {name})"),
+        "query": format!("label_values({series}, {of})"),
         // On each change of the time range, in alphabetical order.
         "refresh": 2, "sort": 1,
     })
