@@ -69,6 +69,12 @@ fn alert(name: &str, is_first: bool) -> String {
             of("no-driver", ""),
             of(&findings, ""),
         ),
+        "LinkSlow" => format!(
+            "{} unless on (cluster, fabric, instance, device, port) {} or {}",
+            of("rate-low", ""),
+            of("lane-lost|link-narrow", ""),
+            of("link-slow", ""),
+        ),
         "PCIeNarrow" => of(&findings, r#", shortfall="lanes""#),
         "PCIeSlow" => of(&findings, r#", shortfall="""#),
         _ => of(&findings, ""),

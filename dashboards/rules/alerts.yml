@@ -357,7 +357,7 @@ groups:
           runbook: docs/runbook.md#omnipathlinknarrow
 
       - alert: OmniPathLinkSlow
-        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-slow|rate-low"})'
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"rate-low"} unless on (cluster, fabric, instance, device, port) omnipath:fault:info{finding=~"lane-lost|link-narrow"} or omnipath:fault:info{finding=~"link-slow"})'
         for: 5m
         keep_firing_for: 5m
         annotations:

@@ -40,10 +40,22 @@ groups:
             and on (cluster, fabric, instance) omnipath:node_silent:info
           )
 
+      - record: omnipath:port_newly_silent:info
+        expr: omnipath:port_silent:info unless omnipath:port_silent:info offset 3m
+
+      # A node that boots on a dead switch no longer knows which that is.
       - record: omnipath:port_lost:info
         expr: |
-          group by (cluster, fabric, instance, device, port, neighbor_guid) (
-            omnipath:finding:info{finding=~"no-active-port|too-few-ports|port-down|flapping", port!=""})
+          topk by (cluster, fabric, instance, device, port) (1,
+            max by (cluster, fabric, instance, device, port, neighbor_guid) (
+              3 * omnipath:finding:info{finding=~"no-active-port|too-few-ports|port-down|flapping", neighbor_guid!=""}
+              or 2 * last_over_time(omnipath:port_lost:info{neighbor_guid!=""}[2h])
+              or 2 * last_over_time(omnipath:port_silent:info[2h])
+              or omnipath:finding:info{finding=~"no-active-port|too-few-ports|port-down|flapping", port!=""}
+            )
+            and on (cluster, fabric, instance, device, port)
+            omnipath:finding:info{finding=~"no-active-port|too-few-ports|port-down|flapping"}
+          ) > bool 0
 
       - record: omnipath:switch_ports_lost:count
         expr: count by (cluster, fabric, neighbor_guid) (omnipath:port_lost:info{neighbor_guid!=""})
@@ -66,11 +78,12 @@ groups:
             unless on (cluster, fabric, neighbor_guid) topk by (cluster, fabric) (1, omnipath:switch_ports_lost:count)
           ) >= 10
 
-      # Four ports that are a quarter of the switch's, or one if all its other nodes are silent.
+      # Four ports that are a quarter of the switch's, or one if all its other nodes fell silent with it.
       - record: omnipath:switch_outage:count
         expr: |
           (
             count by (cluster, fabric, neighbor_guid) (omnipath:port_lost:info or omnipath:port_silent:info) >= 4
+            and (omnipath:switch_outage:count or count by (cluster, fabric, neighbor_guid) (omnipath:port_newly_silent:info) >= 3)
             and omnipath:switch_ports_lost:count unless omnipath:switch_ports_sound:count
             or omnipath:switch_ports_lost:count >= 4
             unless 3 * omnipath:switch_ports_lost:count < omnipath:switch_ports_sound:count
@@ -84,16 +97,19 @@ groups:
           unless on (cluster, fabric, instance) (
             omnipath:port_silent:info and on (cluster, fabric, neighbor_guid) omnipath:switch_outage:count)
 
-      # A switch with no node that answers, and with most of those that do not.
+      # A switch with no node that answers, and with most of the nodes that fell silent at the time.
       - record: omnipath:switch_silent:count
         expr: |
           topk by (cluster, fabric) (1,
-            (
-              count by (cluster, fabric, neighbor_guid) (
-                omnipath:port_silent:info and on (cluster, fabric, instance) omnipath:node_silent_unexplained:info) >= 4
-              unless omnipath:switch_ports_sound:count
+            count by (cluster, fabric, neighbor_guid) (
+              omnipath:port_silent:info and on (cluster, fabric, instance) omnipath:node_silent_unexplained:info) >= 4
+            unless omnipath:switch_ports_sound:count
+            and (
+              omnipath:switch_silent:count
+              or count by (cluster, fabric, neighbor_guid) (omnipath:port_newly_silent:info) >= 4
+              > on (cluster, fabric) group_left () count by (cluster, fabric) (
+                group by (cluster, fabric, instance) (omnipath:port_newly_silent:info)) / 2
             )
-            > on (cluster, fabric) group_left () count by (cluster, fabric) (omnipath:node_silent_unexplained:info) / 2
           )
 
       # Those that have been silent for longer than a reboot takes.
@@ -120,7 +136,8 @@ groups:
             or on (cluster, fabric, instance, device, port)
             omnipath:finding:info{finding=~"no-active-port|too-few-ports|port-down", port!=""}
           )
-          unless on (cluster, fabric, neighbor_guid) omnipath:switch_outage:count
+          unless on (cluster, fabric, instance, device, port) (
+            omnipath:port_lost:info and on (cluster, fabric, neighbor_guid) omnipath:switch_outage:count)
           unless on (cluster, fabric) omnipath:fabric_outage:count
           or omnipath:finding:info{port!=""} unless on (cluster, fabric, instance, device, port) omnipath:port_lost:info
 
@@ -156,10 +173,13 @@ groups:
 
       - record: omnipath:manager_host:last_seen_seconds
         expr: |
-          time() * group by (cluster, fabric, instance, subnet_prefix) (
-            omnipath_port_info and on (cluster, fabric, instance, device, port) omnipath_fabric_manager_running == 1)
-          or last_over_time(omnipath:manager_host:last_seen_seconds[2h]) > time() - 7 * 86400
-            and on (cluster, fabric, instance) up
+          topk by (cluster, fabric, instance, device, port) (1,
+            time() * group by (cluster, fabric, instance, device, port, subnet_prefix) (
+              omnipath_port_info and on (cluster, fabric, instance, device, port) (
+                omnipath_fabric_manager_running == 1 unless omnipath_port_state != 4))
+            or last_over_time(omnipath:manager_host:last_seen_seconds[2h]) > time() - 7 * 86400
+              and on (cluster, fabric, instance) up
+          )
 
   - name: omnipath-subnets
     interval: 2m

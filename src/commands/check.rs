@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{one_shot, word};
 use crate::collectors::fabric_manager;
 use crate::decode::printable;
-use crate::health::{Finding, Policy, Severity, Status};
+use crate::health::{Finding, Kind, Policy, Severity, Status};
 use crate::model::Snapshot;
 use crate::schedule::{Purpose, Settings};
 use crate::source::Environment;
@@ -34,7 +34,10 @@ pub async fn run(environment: Environment, mut settings: Settings, policy: &Poli
     let causes: Vec<_> = findings.iter().map(|finding| finding.cause.as_str()).collect();
     let account = if causes.is_empty() { summary(&snapshot) } else { causes.join("; ") };
     let mark = if snapshot.is_demo { "(simulated) " } else { "" };
-    let worst = findings.first().copied().cloned();
+    // A link that flaps is often down too, and must not be resumed as soon as it is up.
+    let is_flapping =
+        |it: &&&Finding| (it.kind, it.severity) == (Kind::Flapping, Severity::Failure);
+    let worst = findings.iter().find(is_flapping).or(findings.first()).copied().cloned();
     Line { status: verdict.status(), account: format!("{mark}{account}"), worst }
 }
 

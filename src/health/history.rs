@@ -131,7 +131,7 @@ impl AdapterHistory {
         let active = adapter.ports.iter().filter(|port| port.link().is_active());
         let link_up =
             active.map(|port| port.count(CounterId::LINK_DOWNED)).reduce(|a, b| a?.checked_add(b?));
-        // The driver halts each engine whenever it starts a link.
+        // The driver halts each engine to start it, and a link that falls can halt one too.
         if std::mem::replace(&mut self.link_up, link_up.flatten()) != self.link_up {
             self.sdma_halts.interrupt();
         }

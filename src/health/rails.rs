@@ -38,7 +38,9 @@ fn inactive_ports(evidence: Evidence, active: usize, findings: &mut Vec<Finding>
         0 => (Kind::NoActivePort, "no Active port".to_owned()),
         _ => (Kind::TooFewPorts, format!("{active} of {wanted} ports Active")),
     };
-    if lost.is_empty() {
+    let lacks_card =
+        findings.iter().any(|it| matches!(it.kind, Kind::NoDriver | Kind::AdapterGone));
+    if lost.is_empty() && !lacks_card {
         // The cabled port says most: on a card with two, it is often the second.
         lost.extend(inactive().min_by_key(|(rail, _)| is_uncabled(rail.port)));
     }

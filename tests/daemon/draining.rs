@@ -104,7 +104,9 @@ fn a_cable_that_flaps_gets_one_more_chance_after_a_quiet_hour() {
     let node = Node::new();
     node.fall(0);
     node.fall(3);
+    node.set_state("2: INIT");
     assert_eq!(node.reason_a_while_later(9000), "OPA link flapping");
+    node.set_state("4: ACTIVE");
     node.forget_link_downs();
     assert_eq!(node.reason_a_while_later(900), "OPA link flapping", "a reboot is no quiet hour");
     node.fall(4);
@@ -116,4 +118,8 @@ fn a_cable_that_flaps_gets_one_more_chance_after_a_quiet_hour() {
     assert_eq!(node.reason(9000), "OPA flapping again");
     node.forget_link_downs();
     assert_eq!(node.reason_a_while_later(9000), "OPA flapping again");
+
+    fs::remove_file(node.0.path("state/reason")).unwrap();
+    node.fall(10);
+    assert_eq!(node.reason(9000), "OPA link flapping", "it may be another cable by now");
 }

@@ -74,6 +74,15 @@ fn each_is_judged_on_two_rails_with_no_history() {
 }
 
 #[test]
+fn a_card_without_a_driver_is_blamed_before_a_spare_port() {
+    let mut node = SimulatedNode::with_adapters(2);
+    *second(&mut node) = SimulatedPort::uncabled(1);
+    node.driverless.push("0000:86:00.0".to_owned());
+    let line = Tree::of(node).run(&["check", "--source=sysfs", "--expect-ports=2"]).stdout;
+    assert!(line.ends_with(b"has no driver; 1 of 2 ports Active\n"), "{}", line.escape_ascii());
+}
+
+#[test]
 fn the_settings_file_can_hold_them_and_any_limit() {
     let tree = Tree::of(SimulatedNode::with_adapters(1));
     for (line, status) in

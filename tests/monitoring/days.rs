@@ -167,6 +167,47 @@ async fn a_switch_dies_and_its_nodes_were_scraped_over_it() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn sleepers_neither_hide_a_dead_switch_nor_make_one_of_a_bad_cable() {
+    let day = Day::play(18, |minute, nodes| {
+        for (index, member) in nodes.iter_mut().enumerate() {
+            member.is_silent = if index < 12 { minute >= 3 && index % 6 > 0 } else { minute >= 35 };
+        }
+        if minute == 25 {
+            nodes[0].change(|node| node.port().go_down(36));
+        }
+    });
+    let cable = "PortDown critical node=n0 switch=a";
+    day.await.fires(&[
+        (32..35, &["ExporterDown warning", cable]),
+        (47..60, &["SwitchOutage warning switch=c", cable]),
+    ]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn nodes_reboot_on_a_dead_switch() {
+    let day = Day::play(8, |minute, nodes| {
+        for member in &mut nodes[..6] {
+            match minute {
+                10 => member.change(|node| node.port().go_down(36)),
+                30 => member.exporter = Member::boot(&member.simulator, Policy::default(), false),
+                _ => {}
+            }
+        }
+    });
+    day.await.fires(&[(16..60, &["SwitchOutage critical switch=a"])]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_fabric_manager_changes_the_subnet_prefix() {
+    let day = Day::play(1, |minute, nodes| match minute {
+        0 => nodes[0].exporter = Member::boot(&nodes[0].simulator, Policy::default(), true),
+        10 => nodes[0].change(|node| node.port().subnet_prefix += 1),
+        _ => {}
+    });
+    day.await.fires(&[]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_switch_restarts_three_times() {
     let day = Day::play(8, |minute, nodes| {
         for member in &nodes[..6] {

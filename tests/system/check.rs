@@ -67,7 +67,7 @@ fn a_limited_slurmd_is_a_warning() {
 fn cards_and_ports_are_counted() {
     let node = Node::new();
     node.run("hfi-chip load 2; hfi-chip -d 1 cable absent");
-    expect(&node, CHECK, 0, "1 of 2 ports Active");
+    expect(&node, CHECK, 1, "hfi1_1 port 1: Down, no cable");
     expect(&node, &format!("{CHECK} --expect-ports 2"), 2, "1 of 2 ports Active (hfi1_1 port 1");
     node.chip("-d 1 unplug");
     expect(&node, CHECK, 2, "card at 0000:86:00.0 has no driver");
@@ -138,7 +138,7 @@ fn the_drivers_own_errors_and_psm2s_file_are_judged() {
     let node = node_with_one_card();
     let exporter = node.start(&["REFRESH_INTERVAL=1s"]);
     node.run("hfi-chip link down; hfi-chip link active");
-    exporter.wait_for("device_sdma_halts_total", 32.0);
+    exporter.wait_for("device_sdma_halts_total", 16.0);
     expect(
         &node,
         &format!("{CHECK} --expect-psm2 --expect-pkey=0x8001 --expect-rate=100"),

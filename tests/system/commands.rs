@@ -79,7 +79,7 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
     let mut originals = spellings(M_KEY);
     originals.extend([b"node042".into(), b"example.org".into()]);
     for (label, value) in dump(Source::Mad).samples.iter().flat_map(|sample| &sample.labels) {
-        if label.ends_with("_guid") {
+        if label.ends_with("_guid") && !value.is_empty() {
             originals.extend(spellings(u64::from_str_radix(&value[2..], 16).unwrap()));
         } else if label == "serial_number" || label == "node_description" {
             originals.push(value.trim_start_matches("0x").into());
