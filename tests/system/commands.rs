@@ -74,8 +74,11 @@ async fn a_capture_gives_the_same_values_on_the_host_and_none_of_the_originals()
         hfi-chip -d 1 cable absent; hfi-chip -d 1 cable copper; hfi-chip -d 1 await ACTIVE
         echo -n 'node042.example.org hfi1_0' >/sys/class/infiniband/hfi1_0/node_desc"
     ));
-    let dump =
-        |source| Exposition::parse(&node.run(&format!("omnipath-exporter dump --source={source}")));
+    let dump = |source| {
+        Exposition::parse(&node.run(&format!(
+            "omnipath-exporter dump --source={source} --path.run=$(mktemp -dp /run/test)"
+        )))
+    };
     let mut originals = spellings(M_KEY);
     originals.extend([b"node042".into(), b"example.org".into()]);
     for (label, value) in dump(Source::Mad).samples.iter().flat_map(|sample| &sample.labels) {
