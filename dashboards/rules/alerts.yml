@@ -368,12 +368,12 @@ groups:
           runbook: docs/runbook.md#omnipathlinkslow
 
       - alert: OmniPathLinkErrors
-        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-errors"})'
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-errors|symbol-errors"})'
         for: 5m
         keep_firing_for: 5m
         annotations:
-          summary: 'Omni-Path: link errors.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          summary: 'Omni-Path: symbol errors.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: symbol errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkerrors

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_omnipath_exporter_global_optspecs
-    string join \n config.file= web.listen-address= web.telemetry-path= web.config.file= expect-ports= expect-rate= expect-subnet-prefix= expect-pkey= expect-psm2 fail-on= ignore= limit= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= memlock.process= demo collector.counters= no-collector.counters collector.link= no-collector.link collector.vl= no-collector.vl collector.cable= no-collector.cable collector.diagnostics= no-collector.diagnostics collector.device= no-collector.device collector.temperature= no-collector.temperature collector.pcie= no-collector.pcie collector.ipoib= no-collector.ipoib collector.driverless= no-collector.driverless collector.memlock= no-collector.memlock collector.slurm= no-collector.slurm collector.process= no-collector.process collector.fabric-manager= no-collector.fabric-manager collector.infiniband= no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
+    string join \n config.file= web.listen-address= web.telemetry-path= web.config.file= expect-ports= expect-rate= expect-subnet-prefix= expect-pkey= expect-psm2 fail-on= ignore= limit= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= memlock.process= collector.infiniband.device-exclude= demo= collector.counters= no-collector.counters collector.link= no-collector.link collector.vl= no-collector.vl collector.cable= no-collector.cable collector.diagnostics= no-collector.diagnostics collector.device= no-collector.device collector.temperature= no-collector.temperature collector.pcie= no-collector.pcie collector.ipoib= no-collector.ipoib collector.driverless= no-collector.driverless collector.memlock= no-collector.memlock collector.slurm= no-collector.slurm collector.process= no-collector.process collector.fabric-manager= no-collector.fabric-manager collector.infiniband= no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
 end
 
 function __fish_omnipath_exporter_needs_command
@@ -28,8 +28,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l con
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.listen-address -d 'Where to listen, as :PORT or HOST:PORT; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.telemetry-path -d 'Where the metrics are served' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l web.config.file -d 'A file that turns on TLS or passwords, in the format that node_exporter reads' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
@@ -48,6 +48,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -87,6 +88,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -120,6 +122,9 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l ref
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.infiniband.device-exclude -d 'Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l demo -d 'Read a simulated adapter instead of this node\'s' -r -f -a "opa100\t''
+cn5000\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.counters -d 'Add: Port and per-VL counters, and link quality' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour' -r -f -a "true\t''
@@ -163,7 +168,6 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l log
 logfmt\t''
 json\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
@@ -195,8 +199,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
@@ -215,6 +219,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -254,6 +259,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -283,6 +289,9 @@ mad\t''
 opapmaquery\t''
 sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.infiniband.device-exclude -d 'Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l demo -d 'Read a simulated adapter instead of this node\'s' -r -f -a "opa100\t''
+cn5000\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.counters -d 'Add: Port and per-VL counters, and link quality' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour' -r -f -a "true\t''
@@ -329,7 +338,6 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l brief -d 'Write one line for each port, for clush and sort'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-header -d 'Leave out the first line of --brief'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
@@ -355,8 +363,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
@@ -375,6 +383,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -414,6 +423,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -443,6 +453,9 @@ mad\t''
 opapmaquery\t''
 sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.infiniband.device-exclude -d 'Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l demo -d 'Read a simulated adapter instead of this node\'s' -r -f -a "opa100\t''
+cn5000\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.counters -d 'Add: Port and per-VL counters, and link quality' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour' -r -f -a "true\t''
@@ -487,7 +500,6 @@ logfmt\t''
 json\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l reason -d 'Begin with what is wrong, the switch port and the cable, as a reason for a scheduler'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
@@ -513,8 +525,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
@@ -533,6 +545,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -572,6 +585,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -601,6 +615,9 @@ mad\t''
 opapmaquery\t''
 sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.infiniband.device-exclude -d 'Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l demo -d 'Read a simulated adapter instead of this node\'s' -r -f -a "opa100\t''
+cn5000\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.counters -d 'Add: Port and per-VL counters, and link quality' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour' -r -f -a "true\t''
@@ -645,7 +662,6 @@ logfmt\t''
 json\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l timer -d 'Write to the file that the settings name, by default /run/omnipath-exporter/omnipath.prom'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'
@@ -671,8 +687,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-ports -d 'Fail with fewer Active ports than this; without it, one is enough' -r
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-rate -d 'Warn of a link that carries less than this, as in 100; a list for unlike rails' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-subnet-prefix -d 'Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-pkey -d 'Warn if the Active ports lack this P_Key, as in 0x8001; a list for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fail-on -d 'Treat this finding as a failure; a list for several' -r -f -a "no-active-port\t''
@@ -691,6 +707,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -730,6 +747,7 @@ link-narrow\t''
 link-slow\t''
 rate-low\t''
 link-errors\t''
+symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
@@ -759,6 +777,9 @@ mad\t''
 opapmaquery\t''
 sysfs\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.infiniband.device-exclude -d 'Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l demo -d 'Read a simulated adapter instead of this node\'s' -r -f -a "opa100\t''
+cn5000\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.counters -d 'Add: Port and per-VL counters, and link quality' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.link -d 'Add: Link state, lanes, addresses and the neighbour' -r -f -a "true\t''
@@ -802,7 +823,6 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 logfmt\t''
 json\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-psm2 -d 'Fail if PSM2 cannot use an adapter, as MPI needs'
-complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l demo -d 'Read a simulated adapter instead of this node\'s'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.counters -d 'Leave out: Port and per-VL counters, and link quality'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.link -d 'Leave out: Link state, lanes, addresses and the neighbour'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.vl -d 'Leave out: Service levels, MTU and buffers of each virtual lane'

@@ -13,7 +13,7 @@ use super::policy_flags::PolicyFlags;
 use super::subcommands::Command;
 use crate::model::Source;
 use crate::schedule::Settings;
-use crate::simulator::{SimulatedNode, Simulator};
+use crate::simulator::{SimulatedAdapter, SimulatedNode, Simulator};
 use crate::source::Environment;
 use crate::system::{Host, Machine, Notes};
 use crate::web::{ListenAddress, TelemetryPath};
@@ -112,9 +112,24 @@ pub struct ReadingFlags {
     #[arg(value_name = "NAME", default_value = "slurmd", value_delimiter = ',')]
     pub memlock_processes: Vec<String>,
 
+    /// Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$
+    #[arg(long = "collector.infiniband.device-exclude", global = true, value_name = "REGEX")]
+    pub excluded_devices: Option<regex_lite::Regex>,
+
     /// Read a simulated adapter instead of this node's
-    #[arg(long, global = true)]
-    pub demo: bool,
+    #[arg(long, global = true, value_name = "MODEL", ignore_case = true, require_equals = true)]
+    #[arg(num_args = 0..=1, default_value = "off", default_missing_value = "opa100")]
+    #[arg(hide_default_value = true)]
+    pub demo: Demo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+pub enum Demo {
+    #[value(aliases = ["true", "t", "yes", "y", "on", "1"])]
+    Opa100,
+    Cn5000,
+    #[value(hide = true, aliases = ["false", "f", "no", "n", "0"])]
+    Off,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
@@ -155,8 +170,11 @@ pub struct PathFlags {
 
 impl Cli {
     pub fn environment(&self) -> Environment {
-        if self.reading.demo {
-            let node = SimulatedNode { clock: Host::default().time(), ..SimulatedNode::demo() };
+        if self.reading.demo != Demo::Off {
+            let is_cn5000 = self.reading.demo == Demo::Cn5000;
+            let adapter = if is_cn5000 { SimulatedAdapter::cn5000 } else { SimulatedAdapter::new };
+            let node =
+                SimulatedNode { clock: Host::default().time(), ..SimulatedNode::demo(adapter(0)) };
             return Simulator::new(node).environment();
         }
         let paths = &self.paths;
@@ -191,7 +209,8 @@ impl Cli {
                 .iter()
                 .map(|name| name.trim().to_owned())
                 .collect(),
-            is_demo: flags.demo,
+            excluded_devices: flags.excluded_devices.clone().filter(|it| !it.as_str().is_empty()),
+            is_demo: flags.demo != Demo::Off,
             ..Settings::default()
         }
     }

@@ -6,17 +6,17 @@ use strum::VariantArray;
 
 use crate::decode::sysfs;
 use crate::health::{Kind, Limit, Policy};
-use crate::model::Guid;
+use crate::model::{Guid, LinkLayer};
 
 #[derive(Debug, Args)]
 pub struct PolicyFlags {
-    /// Fail with fewer Active ports than this; without it, one is enough
-    #[arg(long, global = true, value_name = "N")]
-    expect_ports: Option<u8>,
+    /// Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough
+    #[arg(long, global = true, value_name = "N", value_delimiter = ',', value_parser = ports)]
+    expect_ports: Vec<(LinkLayer, usize)>,
 
-    /// Warn of a link that carries less than this, as in 100; a list for unlike rails
+    /// Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails
     #[arg(long, global = true, value_name = "GB/S", value_delimiter = ',', value_parser = rate)]
-    expect_rate: Vec<f64>,
+    expect_rate: Vec<(LinkLayer, f64)>,
 
     /// Warn of an Active port on another subnet, as in 0xfe80000000000000; a list for several
     #[arg(long, global = true, value_name = "PREFIX", value_delimiter = ',', value_parser = prefix)]
@@ -49,8 +49,10 @@ pub struct PolicyFlags {
 impl PolicyFlags {
     pub fn policy(&self) -> Policy {
         Policy {
-            expect_ports: self.expect_ports.map(usize::from),
-            expect_rates: self.expect_rate.clone(),
+            expect_ports: of(LinkLayer::OmniPath, &self.expect_ports).pop(),
+            expect_rates: of(LinkLayer::OmniPath, &self.expect_rate),
+            expect_infiniband_ports: of(LinkLayer::InfiniBand, &self.expect_ports).pop(),
+            expect_infiniband_rates: of(LinkLayer::InfiniBand, &self.expect_rate),
             expect_subnet_prefixes: self.expect_subnet_prefix.clone(),
             expect_p_keys: self.expect_pkey.clone(),
             expect_psm2: self.expect_psm2,
@@ -66,9 +68,28 @@ fn finding() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(names).try_map(|name| name.to_lowercase().parse::<Kind>())
 }
 
-fn rate(text: &str) -> Result<f64, &'static str> {
-    let rate = sysfs::finite(text.trim()).filter(|rate| (1.0..=10_000.0).contains(rate));
-    rate.ok_or("write it as a number of Gb/s, as in 100")
+fn of<T: Copy>(layer: LinkLayer, all: &[(LinkLayer, T)]) -> Vec<T> {
+    all.iter().filter(|(of, _)| *of == layer).map(|(_, value)| *value).collect()
+}
+
+/// A value is for Omni-Path, unless it names another link layer.
+fn with_layer(text: &str) -> Result<(LinkLayer, &str), &'static str> {
+    let Some((name, value)) = text.split_once('=') else {
+        return Ok((LinkLayer::OmniPath, text.trim()));
+    };
+    let layer = LinkLayer::VARIANTS.iter().find(|&it| name.trim().eq_ignore_ascii_case(it.into()));
+    Ok((*layer.ok_or("only omnipath or infiniband can stand before the =")?, value.trim()))
+}
+
+fn ports(text: &str) -> Result<(LinkLayer, usize), &'static str> {
+    let (layer, count) = with_layer(text)?;
+    Ok((layer, count.parse::<u8>().map_err(|_| "write it as a number of ports, as in 2")?.into()))
+}
+
+fn rate(text: &str) -> Result<(LinkLayer, f64), &'static str> {
+    let (layer, rate) = with_layer(text)?;
+    let rate = sysfs::finite(rate).filter(|rate| (1.0..=10_000.0).contains(rate));
+    Ok((layer, rate.ok_or("write it as a number of Gb/s, as in 100")?))
 }
 
 /// Also in the groups that sysfs shows.

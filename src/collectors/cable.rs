@@ -1,11 +1,14 @@
-//! The cable in a port, through CableInfo queries.
+//! The cable in a port, through CableInfo queries and the card's sensors.
 
 use std::time::Duration;
 
 use super::link::{self, LinkState, LinkUp};
 use crate::decode::cable::Memory;
 use crate::decode::mad::{CableBlock, Query, STATUS_INVALID_FIELD, STATUS_UNSUPPORTED};
-use crate::model::{CABLE_LANES, Cable, Cage, Failure, Faults, Monitor, Monitors, Port, Reason};
+use crate::decode::sysfs;
+use crate::model::{
+    CABLE_LANES, Cable, Cage, Failure, Faults, Layout, Monitor, Monitors, Port, Reason,
+};
 use crate::schedule::{
     Blocking, Collector, Outcome, Pace, Part, Purpose, Round, Settings, key_of, part,
 };
@@ -16,7 +19,7 @@ use crate::source::agent::Agent;
 pub const COLLECTOR: Collector = Collector {
     name: "cable",
     description: "The cable's identity, temperature and optical power",
-    parts: &[part::<Cage>(), part::<Monitors>()],
+    parts: &[part::<Cage>(), part::<Monitors>(), part::<Sensor>()],
     needs: link::FOLLOWED,
     sections,
     is_steady: true,
@@ -24,6 +27,9 @@ pub const COLLECTOR: Collector = Collector {
 };
 
 const NOTE: &str = "cable-monitors";
+/// PCI subsystem IDs of the CN5000.
+const ONE_SWAPPED_PORT: u16 = 3;
+const TWO_SWAPPED_PORTS: u16 = 4;
 
 /// Comes from the driver's copy of the cable's memory, so it costs no I2C time.
 impl Part for Cage {
@@ -44,6 +50,7 @@ impl Part for Cage {
                     Reason::Refused(STATUS_UNSUPPORTED) if !is_up => Ok(Some(Cage::Empty)),
                     // The driver makes its copy when it starts the link.
                     Reason::Refused(STATUS_INVALID_FIELD) if !is_up => Ok(None),
+                    Reason::Refused(_) if agent.port().family().firmware_answers => Ok(None),
                     _ if failure.is_lack_of_access() => Ok(None),
                     _ => Err(failure),
                 },
@@ -106,8 +113,22 @@ fn monitored(round: &Round) -> Option<Cable> {
 }
 
 fn read_monitors(agent: &mut Agent, cable: &Cable) -> Result<Monitors, Failure> {
-    let blocks = [CableBlock::Monitors, CableBlock::Thresholds, CableBlock::MoreThresholds];
-    Ok(memory(agent, &blocks)?.monitors(cable))
+    use CableBlock::*;
+    if cable.layout == Layout::Sff8636 {
+        return Ok(memory(agent, &[Monitors, Thresholds, MoreThresholds])?.monitors(cable));
+    }
+    let mut memory = memory(agent, &[CmisMonitors])?;
+    for block in [CmisThresholds, CmisMoreThresholds, CmisAbilities, CmisLanes] {
+        match agent.ask(Query::Cable(block)) {
+            // The firmware, or a module with a flat memory, may not have these pages.
+            Err(Failure { reason: Reason::Refused(_), .. }) => break,
+            data => memory.insert(block, &data?)?,
+        }
+        if !memory.has_cmis_pages() {
+            break;
+        }
+    }
+    Ok(memory.monitors(cable))
 }
 
 /// For a program that runs more often than `interval`. A failure is remembered too.
@@ -141,13 +162,50 @@ fn memory(agent: &mut Agent, blocks: &[CableBlock]) -> Result<Memory, Failure> {
     Ok(memory)
 }
 
+/// The cable's temperature as the card's firmware shows it to any user.
+pub struct Sensor(f64);
+
+impl Part for Sensor {
+    type Subject = DevicePort;
+    type Reader = Blocking<DevicePort>;
+
+    fn reader(port: &DevicePort, _: &Settings) -> Option<Self::Reader> {
+        port.family().senses_cables.then(|| Blocking::new(port.clone()))
+    }
+
+    async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
+        round.run(reader, read_sensor).await
+    }
+
+    fn key(round: &Round) -> Option<u64> {
+        LinkUp::of(round).filter(|_| round.get::<LinkUp>().is_some_and(|link| link.is_up()))
+    }
+}
+
+fn read_sensor(port: &mut DevicePort, faults: &mut Faults) -> Result<Option<Sensor>, Failure> {
+    let mut files = port.environment.visit(port.device.path.clone())?;
+    // Two boards swap their ports, and whether the sensors follow is not known.
+    let cages: &[u8] = match files.read("device/subsystem_device", sysfs::hexadecimal::<u16>) {
+        Ok(ONE_SWAPPED_PORT) => &[1, 2],
+        Ok(TWO_SWAPPED_PORTS) => &[],
+        _ => &[port.number],
+    };
+    let find = |text: &str| {
+        Some(cages.iter().find_map(|cage| sysfs::sensor(text, &format!("QSFP{cage}"))?))
+    };
+    Ok(faults.optional(files.read("tempsense", find)).flatten().map(Sensor))
+}
+
 impl Port {
     pub fn cable(&self) -> Option<&Cable> {
         self.values.get::<Cage>()?.cable()
     }
 
     pub fn monitors(&self) -> Monitors {
-        self.values.get().cloned().unwrap_or_default()
+        let mut monitors: Monitors = self.values.get().cloned().unwrap_or_default();
+        let sensed = self.values.get().map(|&Sensor(celsius)| celsius);
+        monitors.temperature.value = sensed.or(monitors.temperature.value);
+        monitors
     }
 }
 
@@ -193,11 +251,9 @@ fn sections() -> Vec<Section> {
 type Select<T> = fn(&Monitors) -> &Monitor<T>;
 
 fn single(stem: &str, unit: &str, what: &str, select: Select<f64>) -> [MetricFamily; 2] {
-    let reading = per::<Monitors>(
-        &format!("cable_{stem}_{unit}"),
-        format!("{what} at this end of the cable."),
-    )
-    .value(move |monitors| select(monitors).value);
+    let help = format!("{what} at this end of the cable.");
+    let reading = per::<Port>(&format!("cable_{stem}_{unit}"), help)
+        .value(move |port| select(&port.monitors()).value);
     [reading, thresholds(stem, unit, what, select)]
 }
 

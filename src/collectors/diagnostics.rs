@@ -159,6 +159,8 @@ fn read(
         {
             let count = if row.needs_link {
                 of_link.get(file).copied()
+            } else if row.scale > 1 && port.family().bytes_per_count.is_none() {
+                None
             } else if !row.is_per_port() || registers.should_have(file) {
                 faults.optional(registers.read(file))
             } else {

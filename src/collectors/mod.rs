@@ -59,6 +59,7 @@ impl Default for Settings {
             settle_time: Duration::from_millis(500),
             collectors: ALL.iter().copied().filter(|it| it.is_on_by_default).collect(),
             memlock_processes: vec!["slurmd".to_owned()],
+            excluded_devices: None,
             reads_p_keys: false,
             is_demo: false,
         }

@@ -59,6 +59,10 @@ fn read(
     else {
         return Ok(None);
     };
+    // A virtual function has no link of its own.
+    if device.environment.link_name(&device.path.join("device/physfn")).is_some() {
+        return Ok(None);
+    }
     let mut read = |name, parse: fn(&str) -> _| faults.optional(files.read(name, parse));
     let pcie = Pcie {
         bottleneck: None,

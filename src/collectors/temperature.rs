@@ -1,6 +1,6 @@
 //! The temperature of an adapter's chip.
 
-use crate::decode::sysfs::finite;
+use crate::decode::sysfs::{finite, sensor};
 use crate::model::{Failure, Faults};
 use crate::schedule::{Blocking, Collector, Outcome, Part, Round, Settings, part};
 use crate::schema::{Section, per};
@@ -27,8 +27,8 @@ impl Temperature {
     /// From `41.25 0.00 105.00 105.00 0 0 0` (current, low, high, critical and three flags), or
     /// from the `ASIC 45.125` line of a CN5000.
     pub fn parse(text: &str) -> Option<Self> {
-        if let Some(asic) = text.lines().find_map(|line| line.strip_prefix("ASIC ")) {
-            return Some(Self { current: finite(asic.trim())?, high: None, critical: None });
+        if let Some(asic) = sensor(text, "ASIC") {
+            return Some(Self { current: asic?, high: None, critical: None });
         }
         let numbers: Option<Vec<f64>> = text.split_whitespace().map(finite).collect();
         let [current, _low, high, critical, ..] = numbers?[..] else {
@@ -55,9 +55,12 @@ impl Part for Temperature {
 
 /// Reads a register, or on a CN5000 asks the firmware.
 fn read(device: &mut Device, faults: &mut Faults) -> Result<Option<Temperature>, Failure> {
-    Ok(faults.optional(
-        device.environment.visit(device.path.clone())?.read("tempsense", Temperature::parse),
-    ))
+    let parse = |text: &str| match sensor(text, "ASIC") {
+        Some(None) => Some(None),
+        _ => Temperature::parse(text).map(Some),
+    };
+    let mut files = device.environment.visit(device.path.clone())?;
+    Ok(faults.optional(files.read("tempsense", parse)).flatten())
 }
 
 fn sections() -> Vec<Section> {

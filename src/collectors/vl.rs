@@ -6,7 +6,7 @@ use super::counters::Tally;
 use super::link::{self, LinkState, LinkUp};
 use crate::decode::mad::Query;
 use crate::decode::{port_info, sysfs};
-use crate::model::{Failure, Faults, MANAGEMENT_VL, Port, VlBuffer, VlSet};
+use crate::model::{Failure, Faults, MANAGEMENT_VL, Port, Reason, VlBuffer, VlSet};
 use crate::schedule::{Blocking, Collector, Outcome, Part, Round, Settings, part};
 use crate::schema::{MetricFamily, Section, Value, per};
 use crate::source::DevicePort;
@@ -97,8 +97,13 @@ impl Part for Buffers {
     async fn read(reader: &mut Self::Reader, round: &Round) -> Outcome<Option<Self>> {
         let info = round.get::<LinkState>().and_then(|link| link.info);
         let Some(unit) = info.map(|info| info.buffer_unit_bytes) else { return Outcome::default() };
-        let read = move |agent: &mut Agent, _: &mut Faults| {
-            Ok(Some(Self(port_info::decode_buffers(&agent.ask(Query::BufferControl)?, unit)?)))
+        let read = move |agent: &mut Agent, _: &mut Faults| match agent.ask(Query::BufferControl) {
+            Err(Failure { reason: Reason::Refused(_), .. })
+                if agent.port().family().firmware_answers =>
+            {
+                Ok(None)
+            }
+            data => Ok(Some(Self(port_info::decode_buffers(&data?, unit)?))),
         };
         round.run(reader, read).await
     }

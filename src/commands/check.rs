@@ -46,9 +46,13 @@ fn summary(snapshot: &Snapshot) -> String {
     let active = || ports().filter(|port| port.link().is_active());
     let quality = active().filter_map(|port| port.link_quality()).min();
     let quality = quality.map_or_default(|quality| format!(", link quality {quality}"));
+    let guests =
+        snapshot.ports().filter(|(it, port)| !it.family.is_omni_path && port.link().is_active());
+    let guests = Some(guests.count()).filter(|&count| count > 0);
+    let guests = guests.map_or_default(|count| format!("; InfiniBand: {count} Active"));
     match ports().count() {
-        0 => "no adapter".to_owned(),
-        ports => format!("{} of {ports} ports Active{quality}", active().count()),
+        0 => format!("no adapter{guests}"),
+        ports => format!("{} of {ports} ports Active{quality}{guests}", active().count()),
     }
 }
 

@@ -36,21 +36,33 @@ pub enum Query {
     Managers,
 }
 
-/// The parts of a cable's memory that we read, by their address.
+/// The parts of a cable's memory that we read, by their address. Page n begins at 128 × (n + 1).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CableBlock {
-    /// The only one that the driver fetches over I2C, which can block for 20 s.
+    /// The only one of SFF-8636 that the driver fetches over I2C, which can block for 20 s.
     Monitors = 0,
     Product = 128,
     Serial = 192,
     Thresholds = 512,
     MoreThresholds = 576,
+    CmisMonitors = 14,
+    CmisAbilities = 288,
+    CmisThresholds = 384,
+    CmisMoreThresholds = 448,
+    CmisLanes = 2330,
 }
 
 impl CableBlock {
-    /// Each live byte costs I2C time, so the monitors end with the last one that we decode.
+    /// Each live byte costs I2C time, and CMIS has flags beside its monitors that a read would clear.
     pub fn bytes(self) -> usize {
-        if self == Self::Monitors { 58 } else { 64 }
+        match self {
+            Self::Monitors => 58,
+            Self::CmisMonitors => 4,
+            Self::CmisAbilities => 1,
+            Self::CmisMoreThresholds => 8,
+            Self::CmisLanes => 40,
+            _ => 64,
+        }
     }
 }
 
@@ -154,6 +166,8 @@ pub struct Route {
 pub struct Request {
     pub query: Query,
     pub route: Route,
+    /// The port that a subnet query is about. 0 leaves that to the agent.
+    pub port: u8,
     pub transaction: u32,
 }
 
@@ -166,7 +180,8 @@ impl Request {
         mad.extend(u64::from(self.transaction).to_be_bytes());
         mad.extend(attribute.to_be_bytes());
         mad.extend([0; 2]);
-        mad.extend(modifier.to_be_bytes());
+        let port = if class == Class::Subnet { self.port } else { 0 };
+        mad.extend((modifier | u32::from(port)).to_be_bytes());
         if class == Class::Subnet {
             // No M_Key, and the permissive LID at both ends of the route.
             mad.extend([0; 8]);

@@ -79,6 +79,12 @@ pub fn aer_total(text: &str) -> Option<u64> {
     count(line.split_once(' ')?.1)
 }
 
+/// Degrees from a line of a CN5000's `tempsense`, such as `ASIC 45.125` or `QSFP1 none`.
+pub fn sensor(text: &str, name: &str) -> Option<Option<f64>> {
+    let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))?.trim();
+    if value == "none" { Some(None) } else { finite(value).map(Some) }
+}
+
 pub fn finite(text: &str) -> Option<f64> {
     decimal(text).filter(|number: &f64| number.is_finite())
 }

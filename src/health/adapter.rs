@@ -1,5 +1,6 @@
 //! Findings about one adapter.
 
+use super::counters::increase;
 use super::history::AdapterHistory;
 use super::{Evidence, Finding, Kind, Policy};
 use crate::collectors::device::{self, Identity, Psm2, is_unnamed};
@@ -28,21 +29,31 @@ pub fn judge(
     if description.is_none() && snapshot.has_failed(device::COLLECTOR.name) {
         found.push(Kind::Unreadable.found("its description cannot be read"));
     }
-    found.extend(pcie.and_then(slow_pcie));
-    found.extend(pcie.and_then(bottleneck));
+    judge_pcie(adapter, past, policy, found);
     found.extend(adapter.values.get().and_then(|temperature| heat(temperature, policy)));
     for (kind, growth, things) in [
-        (Kind::PcieErrors, &past.pcie_errors, "fatal PCIe errors"),
         (Kind::ChipErrors, &past.chip_errors, "errors in the chip"),
         (Kind::SdmaHalts, &past.sdma_halts, "halts of send DMA"),
     ] {
-        found.extend(super::counters::increase(kind, growth, things, policy));
+        found.extend(increase(kind, growth, things, policy));
     }
     found.extend(identity.and_then(|identity| psm2(identity.psm2.as_ref()?)));
     if let Some(description) = description.filter(|it| is_unnamed(it, &adapter.name)) {
         let cause = format!("its description, \"{description}\", has no host name");
         found.push(Kind::NodeDescription.found(cause));
     }
+}
+
+pub fn judge_pcie(
+    adapter: &Adapter,
+    past: &AdapterHistory,
+    policy: &Policy,
+    found: &mut Vec<Finding>,
+) {
+    let pcie = adapter.values.get::<Pcie>();
+    found.extend(pcie.and_then(slow_pcie));
+    found.extend(pcie.and_then(bottleneck));
+    found.extend(increase(Kind::PcieErrors, &past.pcie_errors, "fatal PCIe errors", policy));
 }
 
 fn slow_pcie(pcie: &Pcie) -> Option<Finding> {

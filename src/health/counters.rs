@@ -5,6 +5,8 @@ use super::history::{CONSTRAINT_ERRORS, ERRORS};
 use super::{Finding, Kind, Policy, Rail};
 use crate::model::CounterId;
 
+/// In bytes a second.
+const HUNDRED_GIGABITS: f64 = 12.5e9;
 const CLEAR_INFINIBAND: &str = "It hides further errors until `perfquery -R` clears it.";
 const NOT_THE_CABLE: &str = "These arise inside the adapter. Replace it if they recur.";
 
@@ -21,16 +23,12 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
         let errors = increase(Kind::ConstraintErrors, growth, id.vendor_name, policy);
         found.extend(errors.map(|finding| finding.case("counter", id.name)));
     }
-    if let Some(counters) = port.counters() {
-        for id in CounterId::all().filter(|&id| counters.saturated[id]) {
-            let cause = format!("{} is stuck at its cap", id.vendor_name);
-            let stuck = Kind::CounterSaturated.found(cause).case("counter", id.name);
-            found.push(if port.family.is_omni_path {
-                stuck
-            } else {
-                stuck.advising(CLEAR_INFINIBAND)
-            });
-        }
+    let symbols = increase(Kind::SymbolErrors, &past.cable.symbol_errors, "symbol errors", policy);
+    found.extend(symbols.map(|finding| finding.case("counter", "symbol_errors")));
+    for (name, vendor_name) in port.saturated() {
+        let cause = format!("{vendor_name} is stuck at its cap");
+        let stuck = Kind::CounterSaturated.found(cause).case("counter", name);
+        found.push(if port.family.is_omni_path { stuck } else { stuck.advising(CLEAR_INFINIBAND) });
     }
 
     let rate = |kind: Kind, rate: Option<f64>, things: &str| {
@@ -39,7 +37,13 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     };
     let replays = past.cable.replays.iter().filter_map(Growth::rate).reduce(|a, b| a + b);
     let mut kinds = [Kind::ReplaysHigh, Kind::ReplaysRising].into_iter();
-    found.extend(kinds.find_map(|kind| rate(kind, replays, "replays a second")));
+    // The same share of bad bits gives more replays on a faster link.
+    let speed = port.rate().map_or(1.0, |rate| (rate as f64 / HUNDRED_GIGABITS).max(1.0));
+    if let Some(replays) = replays
+        && let Some(kind) = kinds.find(|&kind| policy.is_past(kind, replays / speed))
+    {
+        found.push(kind.found(format!("{replays:.0} replays a second")));
+    }
     let timeouts = past.verbs_timeouts.rate().map(|rate| rate * 60.0);
     found.extend(rate(Kind::VerbsTimeouts, timeouts, "verbs timeouts a minute"));
     found.extend(rate(

@@ -9,6 +9,7 @@ use super::growth::Growth;
 use super::{Kind, Policy};
 use crate::collectors::counters::Tally;
 use crate::collectors::driverless::Cards;
+use crate::collectors::infiniband;
 use crate::collectors::link::{self, LinkState};
 use crate::collectors::pcie::Pcie;
 use crate::model::{Adapter, CounterId, Neighbor, Port, Snapshot, Source, growth};
@@ -69,6 +70,7 @@ pub struct PortHistory {
     pub verbs_retries: Growth,
     source: Option<Source>,
     link_downed: Option<u64>,
+    is_up: bool,
 }
 
 /// What a new cable must not inherit.
@@ -82,6 +84,7 @@ pub struct CableHistory {
     pub inherited_errors: [u64; ERRORS.len()],
     /// Those that this end has asked for, and those that it was asked for.
     pub replays: [Growth; 2],
+    pub symbol_errors: Growth,
 }
 
 impl History {
@@ -129,8 +132,9 @@ impl AdapterHistory {
 
     fn observe(&mut self, adapter: &Adapter, now: f64) -> bool {
         let active = adapter.ports.iter().filter(|port| port.link().is_active());
-        let link_up =
-            active.map(|port| port.count(CounterId::LINK_DOWNED)).reduce(|a, b| a?.checked_add(b?));
+        let link_up = active
+            .map(|port| baseline(port, CounterId::LINK_DOWNED))
+            .reduce(|a, b| a?.checked_add(b?));
         // The driver halts each engine to start it, and a link that falls can halt one too.
         if std::mem::replace(&mut self.link_up, link_up.flatten()) != self.link_up {
             self.sdma_halts.interrupt();
@@ -145,6 +149,10 @@ impl AdapterHistory {
             )
             | self.sdma_halts.observe(Kind::SdmaHalts, now, short(halts))
     }
+}
+
+fn baseline(port: &Port, id: CounterId) -> Option<u64> {
+    port.counters()?.baseline(id)
 }
 
 fn short(count: Option<u128>) -> Option<u64> {
@@ -163,20 +171,30 @@ impl PortHistory {
         }
         let mut has_errors = false;
         for (index, id) in ERRORS.into_iter().enumerate() {
-            has_errors |= self.cable.errors[index].observe(Kind::LinkErrors, now, port.count(id));
+            has_errors |=
+                self.cable.errors[index].observe(Kind::LinkErrors, now, baseline(port, id));
             let inherited = &mut self.cable.inherited_errors[index];
-            if port.count(id).is_some_and(|count| count < *inherited) {
+            if baseline(port, id).is_some_and(|count| count < *inherited) {
                 *inherited = 0;
             }
         }
         for (past, id) in self.constraint_errors.iter_mut().zip(CONSTRAINT_ERRORS) {
-            has_errors |= past.observe(Kind::ConstraintErrors, now, port.count(id));
+            has_errors |= past.observe(Kind::ConstraintErrors, now, baseline(port, id));
         }
         let diagnostic = |register| short(port.diagnostic(register));
-        self.cable.replays[0].observe(Kind::ReplaysHigh, now, port.count(REPLAYS));
+        self.cable.replays[0].observe(Kind::ReplaysHigh, now, baseline(port, REPLAYS));
         self.cable.replays[1].observe(Kind::ReplaysHigh, now, diagnostic("DcTxReplay"));
         self.verbs_timeouts.observe(Kind::VerbsTimeouts, now, diagnostic("RcTimeOut"));
         self.verbs_retries.observe(Kind::VerbsRetries, now, diagnostic("SeqNak"));
+        // A link that falls or trains makes these by the thousand.
+        let link_downed = baseline(port, CounterId::LINK_DOWNED);
+        let has_stayed_up =
+            self.is_up && port.link().is_active() && link_downed == self.link_downed;
+        if !has_stayed_up {
+            self.cable.symbol_errors.interrupt();
+        }
+        let symbols = diagnostic(infiniband::SYMBOL_ERRORS).filter(|_| port.link().is_active());
+        has_errors |= self.cable.symbol_errors.observe(Kind::SymbolErrors, now, symbols);
         let waited = port.values.get::<Tally>().and_then(|tally| tally.waits.port);
         self.wait.observe(Kind::Congestion, now, waited.map(|seconds| (seconds * 1e6) as u64));
         for vl in port.vls().iter() {
@@ -198,9 +216,14 @@ impl PortHistory {
     }
 
     fn observe_link_downs(&mut self, port: &Port, now: f64, is_keeper: bool) -> bool {
-        let count = port.count(CounterId::LINK_DOWNED);
+        let count = baseline(port, CounterId::LINK_DOWNED);
         let counted =
             count.map(|count| self.link_downed.replace(count).map_or(0, |it| growth(it, count)));
+        let is_up = port.link().is_up().unwrap_or(self.is_up);
+        let fell = std::mem::replace(&mut self.is_up, is_up) && !is_up;
+        // Where the counter may never count, the state must do.
+        let is_unproven = port.family.firmware_answers && count <= Some(0);
+        let counted = if is_unproven { Some(fell.into()) } else { counted };
         if let Some(polled) = port.values.get::<link::History>() {
             return self.cable.link_downs.observe(Kind::Flapping, now, Some(polled.faults()));
         }

@@ -7,20 +7,21 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     let Rail { port, policy, .. } = rail;
     found.extend(unreadable(rail));
     found.extend(quality(rail).or_else(|| dips(rail)));
-    let monitors = port.values.get::<Monitors>();
-    found.extend(monitors.and_then(|monitors| heat(monitors, rail)));
+    let monitors = port.monitors();
+    found.extend(heat(&monitors, rail));
     if port.link().is_up() != Some(true) {
         return;
     }
     found.extend(unknown_quality(port));
-    found.extend(monitors.and_then(|monitors| low_light(monitors, rail)));
+    found.extend(low_light(&monitors, rail));
+    // A site that says what to expect may run the link slower than the adapter can.
+    let is_open = policy.expect_rates.is_empty();
     match port.info() {
         Some(info) => {
-            found.extend([lost_lane(info), narrow(info), slow(info)].into_iter().flatten())
+            let slow = slow(info).filter(|_| is_open);
+            found.extend([lost_lane(info), narrow(info), slow].into_iter().flatten())
         }
-        // A site that says what to expect may have enabled less than the adapter can do.
-        None if policy.expect_rates.is_empty() => found.extend(reduced_rate(port)),
-        None => {}
+        None => found.extend(reduced_rate(port).filter(|_| is_open)),
     }
 }
 

@@ -22,7 +22,9 @@ pub use policy::Policy;
 pub use reference::reference;
 pub use table::{CABLE, Kind, Limit, PORT};
 
-use crate::model::{Adapter, Lid, Port, Snapshot};
+use strum::VariantArray;
+
+use crate::model::{Adapter, Lid, LinkLayer, Port, Snapshot};
 use history::{AdapterHistory, History, PortHistory};
 
 /// All that a verdict rests on.
@@ -46,54 +48,53 @@ struct Rail<'a> {
 
 impl<'a> Evidence<'a> {
     fn adapters(self) -> impl Iterator<Item = (&'a Adapter, &'a AdapterHistory)> {
-        self.snapshot.omni_path_adapters().map(|adapter| (adapter, self.history.of(adapter)))
+        self.snapshot.adapters.iter().map(|adapter| (adapter, self.history.of(adapter)))
     }
 
-    fn rails(self) -> impl Iterator<Item = Rail<'a>> {
-        self.ports_of(self.snapshot.omni_path_adapters())
-    }
-
-    /// The ports of other families that have been in use.
-    fn guests(self) -> impl Iterator<Item = Rail<'a>> {
-        let adapters = self.snapshot.adapters.iter().filter(|it| !it.family.is_omni_path);
-        let is_in_use = |lid: Lid| lid.is_assigned() && lid != Lid(0xffff);
-        self.ports_of(adapters).filter(move |it| it.port.link().lid.is_some_and(is_in_use))
-    }
-
-    fn ports_of(
-        self,
-        adapters: impl Iterator<Item = &'a Adapter>,
-    ) -> impl Iterator<Item = Rail<'a>> {
-        (1..).zip(adapters).flat_map(move |(position, adapter)| {
-            let past = self.history.of(adapter);
-            adapter.ports.iter().map(move |port| Rail {
+    /// Of another family than Omni-Path, only the ports that have been in use.
+    fn rails(self, layer: LinkLayer) -> impl Iterator<Item = Rail<'a>> {
+        let adapters = self.adapters().filter(move |(it, _)| it.family.link_layer == layer);
+        let all = (1..).zip(adapters).flat_map(move |(position, (adapter, past))| {
+            let rail = move |port| Rail {
                 position,
                 adapter,
                 port,
                 past: past.of(port),
                 policy: self.policy,
-            })
-        })
+            };
+            adapter.ports.iter().map(rail)
+        });
+        all.filter(|rail| is_judged(rail.port, rail.past))
     }
 
     fn findings(self) -> Vec<Finding> {
         let mut findings = Vec::new();
         node::judge(self, &mut findings);
         rails::judge(self, &mut findings);
-        for rail in self.rails().chain(self.guests()) {
+        for rail in LinkLayer::VARIANTS.iter().flat_map(|&layer| self.rails(layer)) {
             let mut found = Vec::from_iter(link::flapping(rail));
-            match rail.port.family.is_omni_path {
-                true => link::judge(rail, &mut found),
-                false => found.extend(rails::inactive_guest(rail.port)),
+            if rail.port.family.is_omni_path {
+                link::judge(rail, &mut found);
             }
             counters::judge(rail, &mut found);
             findings.extend(found.into_iter().map(|finding| finding.about_port(rail)));
         }
         for (adapter, past) in self.adapters() {
             let mut found = Vec::new();
-            adapter::judge(adapter, past, self, &mut found);
+            if adapter.family.is_omni_path {
+                adapter::judge(adapter, past, self, &mut found);
+            } else if adapter.ports.iter().any(|port| is_judged(port, past.of(port))) {
+                adapter::judge_pcie(adapter, past, self.policy, &mut found);
+            }
             findings.extend(found.into_iter().map(|finding| finding.about_adapter(adapter)));
         }
         findings
     }
+}
+
+/// Many InfiniBand ports are spare, or manage a switch inside the node.
+fn is_judged(port: &Port, past: &PortHistory) -> bool {
+    port.family.is_omni_path
+        || past.was_active
+        || port.link().has_lid() && port.link().lid != Some(Lid(0xffff))
 }

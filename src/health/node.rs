@@ -19,7 +19,7 @@ pub fn judge(evidence: Evidence, findings: &mut Vec<Finding>) {
         findings.extend(gone.map(|card| about(Kind::AdapterGone, card, "has gone")));
     }
     // The limit harms only jobs that use the fabric.
-    if evidence.adapters().next().is_some() {
+    if snapshot.omni_path_adapters().next().is_some() {
         locked_memory(evidence, findings);
     }
     // The master's silence is no fault of this node, and a command has no process to show.

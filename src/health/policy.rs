@@ -11,6 +11,9 @@ pub struct Policy {
     pub expect_ports: Option<usize>,
     /// In Gb/s.
     pub expect_rates: Vec<f64>,
+    /// Those two are for Omni-Path, and these for InfiniBand.
+    pub expect_infiniband_ports: Option<usize>,
+    pub expect_infiniband_rates: Vec<f64>,
     pub expect_subnet_prefixes: Vec<Guid>,
     pub expect_p_keys: Vec<u16>,
     pub expect_psm2: bool,
@@ -44,11 +47,6 @@ impl Policy {
         let psm2 = self.expect_psm2.then_some(Kind::Psm2Unusable);
         let failures = self.fail_on.iter().copied().chain(psm2);
         for finding in &mut findings {
-            // No Active port is also fewer than were expected.
-            let is_too_few = finding.kind == Kind::NoActivePort && self.expect_ports.is_some();
-            if is_too_few && self.ignore.contains(&Kind::NoActivePort) {
-                finding.kind = Kind::TooFewPorts;
-            }
             if failures.clone().any(|kind| kind == finding.kind) {
                 finding.severity = Severity::Failure;
             }

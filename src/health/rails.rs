@@ -1,8 +1,11 @@
 //! Findings that take all ports together: how many are Active, and whether they are as expected.
 
 use super::table::CABLE;
-use super::{Evidence, Finding, Kind, Rail};
-use crate::model::{Cage, InitReason, OfflineReason, PhysicalState, Port, PortState, Source};
+use super::{Evidence, Finding, Kind, Policy, Rail};
+use crate::collectors::infiniband;
+use crate::model::{
+    Cage, InitReason, LinkLayer, OfflineReason, PhysicalState, Port, PortState, Source,
+};
 
 const FULL_MEMBER: u16 = 0x8000;
 /// The Fabric Manager sets no reason on a port that it leaves out for flapping or for its width.
@@ -15,29 +18,68 @@ pub fn judge(evidence: Evidence, findings: &mut Vec<Finding>) {
         let finding = Kind::Unreadable.found(format!("adapters cannot be listed: {failure}"));
         return findings.push(finding.advising(failure.remedy(Source::Sysfs)));
     }
-    let active: Vec<_> = evidence.rails().filter(|it| it.port.link().is_active()).collect();
+    let Evidence { snapshot, policy, .. } = evidence;
+    let rails = Vec::from_iter(evidence.rails(LinkLayer::OmniPath));
+    let unlisted = snapshot.omni_path_adapters().filter(|adapter| adapter.ports.is_empty()).count();
     let before = findings.len();
-    inactive_ports(evidence, active.len(), findings);
+    inactive_ports(&rails, unlisted, policy.expect_ports, "", policy, findings);
     let are_all_active = findings.len() == before;
-    rates(evidence, findings);
+    rates(&rails, &policy.expect_rates, findings);
+    let active: Vec<_> = rails.iter().copied().filter(|it| it.port.link().is_active()).collect();
     subnets(&active, findings);
     p_keys(&active, are_all_active, findings);
+    infiniband(evidence, rails.is_empty(), findings);
 }
 
-fn inactive_ports(evidence: Evidence, active: usize, findings: &mut Vec<Finding>) {
+fn infiniband(evidence: Evidence, is_alone: bool, findings: &mut Vec<Finding>) {
+    let Evidence { snapshot, policy, .. } = evidence;
+    let (ports, own_rates) = (policy.expect_infiniband_ports, &policy.expect_infiniband_rates);
+    if snapshot.status_of(infiniband::COLLECTOR.name).is_none() {
+        let blind = Kind::Unreadable.found("InfiniBand is expected, but not read");
+        let is_expected = ports > Some(0) || !own_rates.is_empty();
+        return findings
+            .extend(is_expected.then(|| blind.advising("Give --collector.infiniband.")));
+    }
+    let (rails, mut found) = (Vec::from_iter(evidence.rails(LinkLayer::InfiniBand)), Vec::new());
+    inactive_ports(&rails, 0, ports, "InfiniBand ", policy, &mut found);
+    for finding in found {
+        findings.push(match finding.labels.port {
+            Some(_) => finding,
+            None => {
+                finding.advising("Look at the ports with `ibstat`.").case("shortfall", "infiniband")
+            }
+        });
+    }
+    let expected = if own_rates.is_empty() && is_alone { &policy.expect_rates } else { own_rates };
+    rates(&rails, expected, findings);
+}
+
+/// `unlisted` counts the adapters whose ports are not known, and `family` goes before "port".
+fn inactive_ports(
+    rails: &[Rail],
+    unlisted: usize,
+    expected: Option<usize>,
+    family: &str,
+    policy: &Policy,
+    findings: &mut Vec<Finding>,
+) {
+    let active = rails.iter().filter(|it| it.port.link().is_active()).count();
     // A port that could not be read might be Active, and must not drain the node.
-    let unknown = evidence.rails().filter(|it| it.port.link().state.is_none()).count()
-        + evidence.adapters().filter(|(adapter, _)| adapter.ports.is_empty()).count();
-    let wanted = evidence.policy.expect_ports.unwrap_or(evidence.rails().count().min(1));
-    let inactive = || evidence.rails().filter_map(|rail| Some((rail, inactivity(rail.port)?)));
+    let unknown = unlisted + rails.iter().filter(|it| it.port.link().state.is_none()).count();
+    let wanted = expected.unwrap_or(rails.len().min(1));
+    let inactive = || rails.iter().filter_map(|&rail| Some((rail, inactivity(rail.port)?)));
     let mut lost: Vec<_> = inactive().filter(|(rail, _)| is_in_use(rail)).collect();
     if active + unknown >= wanted {
         return findings.extend(lost.into_iter().map(|(rail, found)| found.about_port(rail)));
     }
-    let (kind, shortfall) = match active {
-        0 => (Kind::NoActivePort, "no Active port".to_owned()),
-        _ => (Kind::TooFewPorts, format!("{active} of {wanted} ports Active")),
+    let shortfall = match active {
+        0 => format!("no Active {family}port"),
+        _ => format!("{active} of {wanted} {family}ports Active"),
     };
+    // No Active port is also fewer than were expected.
+    let is_too_few =
+        active > 0 || expected.is_some() && policy.ignore.contains(&Kind::NoActivePort);
+    let kind = if is_too_few { Kind::TooFewPorts } else { Kind::NoActivePort };
     let lacks_card =
         findings.iter().any(|it| matches!(it.kind, Kind::NoDriver | Kind::AdapterGone));
     if lost.is_empty() && !lacks_card {
@@ -69,12 +111,15 @@ fn inactivity(port: &Port) -> Option<Finding> {
     let link = port.link();
     let state = link.state.filter(|&state| state != PortState::ACTIVE)?;
     let (detail, advice) = match port.info().and_then(|info| info.init_reason) {
+        _ if !port.family.is_omni_path && state.is_up() => {
+            ("waiting for a subnet manager", "Check that one runs, with `sminfo`.")
+        }
         Some(reason) if reason != InitReason::LinkUp => {
             (reason.into(), "The Fabric Manager is ignoring this port; its log says why.")
         }
         _ if state.is_up() => ("waiting for a subnet manager", NO_MANAGER),
         _ if is_uncabled(port) => ("no cable", "Plug in the cable."),
-        _ if link.physical_state == Some(PhysicalState::DISABLED) => {
+        _ if link.physical_state == Some(PhysicalState::DISABLED) && port.family.is_omni_path => {
             ("disabled", "Enable it with `opaportconfig {port} enable`.")
         }
         _ => (link.physical_state.map_or("Unknown", PhysicalState::name), CABLE),
@@ -83,18 +128,13 @@ fn inactivity(port: &Port) -> Option<Finding> {
     Some(Kind::PortDown.found(cause).advising(advice))
 }
 
-pub fn inactive_guest(port: &Port) -> Option<Finding> {
-    let state = port.link().state.filter(|&state| state != PortState::ACTIVE)?;
-    Some(Kind::PortDown.found(state.name()).advising("Check the subnet manager. {cable}"))
-}
-
 /// The slowest link is held to the lowest rate, the next to the next, and any extra to the lowest.
-fn rates(evidence: Evidence, findings: &mut Vec<Finding>) {
-    let mut expected = evidence.policy.expect_rates.clone();
+fn rates(rails: &[Rail], expected: &[f64], findings: &mut Vec<Finding>) {
     if expected.is_empty() {
         return;
     }
-    let mut links: Vec<_> = evidence.rails().filter_map(|it| Some((it.port.rate()?, it))).collect();
+    let mut expected = expected.to_vec();
+    let mut links: Vec<_> = rails.iter().filter_map(|&it| Some((it.port.rate()?, it))).collect();
     links.sort_by_key(|(rate, _)| *rate);
     expected.sort_by(f64::total_cmp);
     let extra = std::iter::repeat_n(expected[0], links.len().saturating_sub(expected.len()));

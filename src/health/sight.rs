@@ -5,6 +5,7 @@ use super::{Evidence, Kind};
 use crate::collectors::counters::Tally;
 use crate::collectors::device::Identity;
 use crate::collectors::driverless::Cards;
+use crate::collectors::infiniband;
 use crate::collectors::memlock::{Memlock, Propagation};
 use crate::collectors::pcie::Pcie;
 use crate::collectors::temperature::Temperature;
@@ -36,6 +37,7 @@ pub fn can_see(kind: Kind, Evidence { snapshot, .. }: Evidence, is_watched: bool
             can_judge(port, |it| it.kind.is_optical(), &port.monitors().receive_power)
         }),
         Kind::LinkErrors | Kind::OldErrors => has_counted(&ERRORS),
+        Kind::SymbolErrors => snapshot.status_of(infiniband::COLLECTOR.name).is_some(),
         Kind::ConstraintErrors => has_counted(&CONSTRAINT_ERRORS),
         Kind::ReplaysHigh | Kind::ReplaysRising => has_counted(&[REPLAYS]),
         Kind::CounterSaturated => on_links(&|port| port.source().is_some()),

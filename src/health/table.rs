@@ -34,6 +34,7 @@ pub enum Kind {
     LinkSlow,
     RateLow,
     LinkErrors,
+    SymbolErrors,
     ReplaysHigh,
     CableHot,
     OpticalPowerLow,
@@ -132,7 +133,7 @@ impl Kind {
     pub const fn row(self) -> Row {
         match self {
             Self::NoActivePort => row(Failure, "OPA no Active port", &["PortDown"],
-                "No port is Active. If you ignore it, `--expect-ports` still gives `too-few-ports`",
+                "No port is Active, of Omni-Path or of the InfiniBand in use. If you ignore it, `--expect-ports` still gives `too-few-ports`",
                 "An adapter is missing: check `lspci` and `dmesg | grep hfi`."),
             Self::TooFewPorts => row(Failure, "OPA too few ports", &["PortDown"],
                 "Fewer ports are Active than `--expect-ports`",
@@ -173,7 +174,7 @@ impl Kind {
                 "The link trained to fewer lanes than are enabled",
                 CABLE),
             Self::LinkSlow => row(Warning, "OPA link slow", &["LinkSlow"],
-                "The link trained below the enabled speed",
+                "The link trained below the enabled speed, and there is no `--expect-rate`",
                 "Check the switch port's speed setting. {cable}"),
             Self::RateLow => row(Warning, "OPA rate too low", &["LinkSlow"],
                 "The link carries less than `--expect-rate`",
@@ -181,8 +182,12 @@ impl Kind {
             Self::LinkErrors => row(Warning, "OPA link errors", &["LinkErrors"],
                 "New receive, uncorrectable, overrun or FM config errors",
                 CABLE).at(Above(0.0)).in_minutes(15),
+            // 120 an hour is about the bit error rate of 1e-12 that InfiniBand allows at its slower speeds.
+            Self::SymbolErrors => row(Warning, "OPA symbol errors", &["LinkErrors"],
+                "New symbol errors on an InfiniBand link that stayed up",
+                CABLE).at(Above(30.0)).in_minutes(15),
             Self::ReplaysHigh => row(Warning, "OPA many replays", &["ReplaysHigh"],
-                "Link-level replays a second",
+                "Link-level replays a second, for each 100 Gb/s",
                 CABLE).at(Above(1000.0)).in_minutes(5),
             Self::CableHot => row(Warning, "OPA cable hot", &["CableHot"],
                 "The cable's temperature, in °C",
@@ -243,7 +248,7 @@ impl Kind {
                 "If they rise again: {cable}").at(Above(1.0)),
             // One a second is a bit error rate of about 1e-11 at 100 Gb/s.
             Self::ReplaysRising => row(Notice, "OPA replays rising", &["ReplaysRising"],
-                "Link-level replays a second",
+                "Link-level replays a second, for each 100 Gb/s",
                 "No data is lost. If they keep rising: {cable}").at(Above(1.0)).in_minutes(5).held(30),
             Self::Congestion => row(Notice, "OPA congestion", &["Congestion"],
                 "The share of time spent waiting to send",

@@ -9,7 +9,7 @@ pub const CABLE_LANES: usize = 4;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cage {
     Empty,
-    /// A module with a memory layout other than SFF-8636.
+    /// A module with a memory layout other than SFF-8636 and CMIS.
     Undecoded,
     Holds(Cable),
 }
@@ -30,10 +30,18 @@ pub struct Cable {
     pub revision: String,
     pub serial_number: String,
     pub kind: CableKind,
-    pub length_meters: Option<u8>,
+    pub length_meters: Option<f64>,
+    pub layout: Layout,
     pub measures_transmit_power: bool,
     /// Changes when it is seen to have been taken out.
     pub seating: u64,
+}
+
+/// Of a cable's memory.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Layout {
+    Sff8636,
+    Cmis,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Display, IntoStaticStr)]

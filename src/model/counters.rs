@@ -39,6 +39,15 @@ impl CounterId {
         Some(u128::from(count) * u128::from(factor))
     }
 
+    /// Whether the family's sources count it in a unit that we know.
+    pub fn has_known_unit(self, family: &Family) -> bool {
+        match self.unit {
+            Unit::Events => true,
+            Unit::Flits => family.bytes_per_count.is_some(),
+            Unit::FlitTimes => family.wait_hertz.is_some(),
+        }
+    }
+
     /// The largest value that PortStatus can hold, at which the counter stops.
     pub fn ceiling(self) -> u64 {
         u64::MAX >> (64 - 8 * self.width)
@@ -105,6 +114,8 @@ pub struct Counters {
     pub saturated: PerCounter<bool>,
     /// Counters from sysfs for which PortStatus may hold another value.
     pub unlike_port_status: PerCounter<bool>,
+    /// Counters that read 0, and are left out as nothing shows that they can count.
+    pub unproven: PerCounter<bool>,
 }
 
 impl Counters {
@@ -131,6 +142,21 @@ impl Counters {
                 counts[id] = None;
             }
         }
+    }
+
+    /// Drops each 0 that could as well mean that the counter is never filled.
+    pub fn withhold_zeros(&mut self) {
+        for id in CounterId::all() {
+            self.unproven[id] = self.port[id].take_if(|count| *count == 0).is_some();
+            if self.vls.iter().all(|(_, counts)| counts[id] <= Some(0)) {
+                self.vls.iter_mut().for_each(|(_, counts)| counts[id] = None);
+            }
+        }
+    }
+
+    /// What a later count has grown from.
+    pub fn baseline(&self, id: CounterId) -> Option<u64> {
+        self.port[id].or(self.unproven[id].then_some(0))
     }
 
     pub fn vl(&self, vl: u8) -> Option<&Counts> {

@@ -17,6 +17,8 @@ pub enum Reason {
     Timeout,
     /// A reply came with this status in place of data.
     Refused(u16),
+    /// As a healthy card of its family may. It is no fault.
+    Declined,
     Malformed,
     Failed,
 }
@@ -96,7 +98,7 @@ pub struct Faults(pub Vec<Failure>);
 impl Faults {
     /// Unwraps a value that should be there.
     pub fn required<T>(&mut self, result: Result<T, Failure>) -> Option<T> {
-        result.map_err(|failure| self.0.push(failure)).ok()
+        result.map_err(|it| self.0.extend((it.reason != Reason::Declined).then_some(it))).ok()
     }
 
     /// Unwraps a value that some kernels and drivers do not offer.

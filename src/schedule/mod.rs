@@ -25,7 +25,7 @@ pub use round::{Occasion, Round};
 use workers::Workers;
 pub use workers::{Blocking, Outcome};
 
-use crate::model::Source;
+use crate::model::{Family, Source};
 use crate::source::Environment;
 
 /// What the snapshots are for.
@@ -53,6 +53,8 @@ pub struct Settings {
     pub settle_time: Duration,
     pub collectors: Vec<Collector>,
     pub memlock_processes: Vec<String>,
+    /// Of adapters that are not Omni-Path.
+    pub excluded_devices: Option<regex_lite::Regex>,
     pub reads_p_keys: bool,
     pub is_demo: bool,
 }
@@ -60,6 +62,11 @@ pub struct Settings {
 impl Settings {
     pub fn collects(&self, collector: &str) -> bool {
         self.collectors.iter().any(|it| it.name == collector)
+    }
+
+    fn reads(&self, family: &Family, device: &str) -> bool {
+        let is_excluded = || self.excluded_devices.as_ref().is_some_and(|it| it.is_match(device));
+        family.guest.is_none_or(|guest| self.collects(guest.collector) && !is_excluded())
     }
 
     fn wanted(&self, names: &[&str]) -> round::Wanted {

@@ -52,8 +52,7 @@ impl Roster {
         let (entries, now, is_first) = (listing.result?, Instant::now(), self.entries.is_none());
         let since = self.entries.as_ref().filter(|(known, _)| *known == entries).map(|it| it.1);
         if since.is_none() || self.trusted_until <= Some(now) {
-            let is_on =
-                |it: &Family| it.guest.is_none_or(|it| context.settings.collects(it.collector));
+            let is_on = |family: &Family, name: &str| context.settings.reads(family, name);
             let devices = discovery::adapters(&context.environment, &entries, is_on);
             if is_first && !devices.iter().any(|device| device.family.is_omni_path) {
                 info!("no Omni-Path adapter yet; one that appears will be picked up");

@@ -1,12 +1,20 @@
 //! A simulated adapter.
 
-use super::SimulatedPort;
+use super::{SimulatedCable, SimulatedPort};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Generation {
     Opa100,
     Cn5000,
+    /// A card that we do not know, though it behaves like a CN5000.
+    Later,
     InfiniBand,
+}
+
+impl Generation {
+    pub(super) fn has_firmware(self) -> bool {
+        matches!(self, Self::Cn5000 | Self::Later)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -70,15 +78,25 @@ impl SimulatedAdapter {
         }
     }
 
-    /// With its first port uncabled, as is common.
+    /// With its first port uncabled, as is common. Its flits are 8 bytes, which is a guess.
     pub fn cn5000(unit: u8) -> Self {
         let cabled = SimulatedPort {
             number: 2,
             speed_mask: 0x8,
             enabled_speed_mask: 0xa,
+            cable: Some(SimulatedCable {
+                is_cmis: true,
+                ..SimulatedCable::optical(&format!("SIM{unit:05}"))
+            }),
             ..SimulatedPort::new(unit)
         };
         let ports = vec![SimulatedPort::uncabled(unit), cabled];
-        Self { generation: Generation::Cn5000, ports, ..Self::new(unit) }
+        Self {
+            firmware_version: "12.0.1.0.4".to_owned(),
+            generation: Generation::Cn5000,
+            pcie_gigatransfers: 32.0,
+            ports,
+            ..Self::new(unit)
+        }
     }
 }

@@ -20,7 +20,10 @@ pub fn standard_counters(port: &SimulatedPort) -> Listing {
     ];
     let capped =
         |id: CounterId| id.standard_file.map(|(file, cap)| (file, port.counts[id].min(cap)));
-    files(never_filled.map(|file| (file, 0))).files(CounterId::all().filter_map(capped))
+    files(
+        never_filled.map(|file| (file, port.diagnostics.get(file).map_or(0, |it| 65535.min(*it)))),
+    )
+    .files(CounterId::all().filter_map(capped))
 }
 
 /// One of the two `hw_counters` directories.
@@ -51,7 +54,19 @@ pub fn registers(adapter: &SimulatedAdapter, port: &SimulatedPort, of_device: bo
     }
     let prefixes: &[&str] = match adapter.generation {
         Generation::Opa100 => &["Dc", "Cce", "Pio", "SDma", "RcvOverflow", "RxICrc"],
-        Generation::Cn5000 => &["Dc", "Cce", "Pio", "SDma"],
+        Generation::Cn5000 | Generation::Later => {
+            let count = |name| port.counts[CounterId::named(name)];
+            let engines = [
+                ("TxWords", 2 * count("transmit_bytes")),
+                ("RxWords", 2 * count("receive_bytes")),
+                ("TxPkt", count("transmit_packets")),
+                ("RxPkt", count("receive_packets")),
+                // Only the older chip's interrupt counts these.
+                ("SwLinkDown,32", 0),
+            ];
+            values.extend(engines.map(|(file, count)| (file.to_owned(), count)));
+            &["Dc", "Cce", "Pio", "SDma"]
+        }
         Generation::InfiniBand => return files(&port.diagnostics),
     };
     values.retain(|file, _| prefixes.iter().any(|prefix| file.starts_with(prefix)) == of_device);

@@ -81,6 +81,7 @@ fn pci_id(generation: Generation) -> Listing {
     match generation {
         Generation::Opa100 => files([("vendor", "0x8086"), ("device", "0x24f0")]),
         Generation::Cn5000 => files([("vendor", "0x434e"), ("device", "0x0001")]),
+        Generation::Later => files([("vendor", "0x434e"), ("device", "0x00ff")]),
         Generation::InfiniBand => files([("vendor", "0x15b3"), ("device", "0x101b")]),
     }
 }
@@ -95,7 +96,14 @@ fn pci_function(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
                 .file("current_link_speed", format!("{:.1} GT/s PCIe", adapter.pcie_gigatransfers))
                 .file("current_link_width", adapter.pcie_lanes)
                 .files([
-                    ("max_link_speed", "8.0 GT/s PCIe"),
+                    (
+                        "max_link_speed",
+                        if adapter.generation.has_firmware() {
+                            "32.0 GT/s PCIe"
+                        } else {
+                            "8.0 GT/s PCIe"
+                        },
+                    ),
                     ("max_link_width", "16"),
                     ("numa_node", "0"),
                 ])
@@ -121,7 +129,14 @@ fn adapter(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
         )
         .link("device", format!("../../../bus/pci/devices/{}", adapter.pci_address))
         .files([
-            ("board_id", "Simulated Omni-Path adapter"),
+            (
+                "board_id",
+                if adapter.generation.has_firmware() {
+                    "Simulated CN5000 adapter"
+                } else {
+                    "Simulated Omni-Path adapter"
+                },
+            ),
             ("hw_rev", "11"),
             ("nctxts", "48"),
             ("node_type", "1: CA"),
@@ -130,15 +145,7 @@ fn adapter(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
         .file("node_guid", Guid(adapter.guid).in_groups())
         .file("serial", format!("{:#010x}", adapter.guid & 0xff_ffff))
         .file("nfreectxts", adapter.free_contexts)
-        .file(
-            "tempsense",
-            match adapter.generation {
-                Generation::Cn5000 => {
-                    format!("ASIC {:.3}\nQSFP1 none\nQSFP2 38.000", adapter.celsius)
-                }
-                _ => format!("{:.2} 0.00 105.00 105.00 0 0 0", adapter.celsius),
-            },
-        ),
+        .file("tempsense", sensors(adapter)),
         ["device", ref rest @ ..] => pci_function(adapter, rest)?,
         ["hw_counters"] if adapter.has_hw_counters => {
             registers(adapter, adapter.ports.first()?, true)
@@ -151,12 +158,24 @@ fn adapter(adapter: &SimulatedAdapter, path: &[&str]) -> Option<Listing> {
     })
 }
 
+fn sensors(adapter: &SimulatedAdapter) -> String {
+    if !adapter.generation.has_firmware() {
+        return format!("{:.2} 0.00 105.00 105.00 0 0 0", adapter.celsius);
+    }
+    let cage = |port: &SimulatedPort| match port.cable.as_ref().filter(|cable| cable.is_optical) {
+        Some(cable) => format!("\nQSFP{} {:.3}", port.number, cable.celsius),
+        None => format!("\nQSFP{} none", port.number),
+    };
+    format!("ASIC {:.3}{}", adapter.celsius, String::from_iter(adapter.ports.iter().map(cage)))
+}
+
 fn port(adapter: &SimulatedAdapter, port: &SimulatedPort, path: &[&str]) -> Option<Listing> {
     let mapped = |index: u8| (index, if index < port.data_vls { index } else { MANAGEMENT_VL });
     Some(match *path {
         [] => {
             let lanes = if port.state.is_up() && port.trained_lanes < 4 { 1 } else { 4 };
             let gigabits = f64::from(port.speed_mask * lanes) * 12.5;
+            let name = if port.speed_mask == 8 { "NDR" } else { "EDR" };
             let always = ["counters", "gids", "pkeys", "sc2vl", "sl2sc", "vl2mtu"];
             directories(adapter.has_hw_counters.then_some("hw_counters").into_iter().chain(always))
                 .file("state", format!("{}: {}", port.state.0, port.state.name().to_uppercase()))
@@ -164,7 +183,7 @@ fn port(adapter: &SimulatedAdapter, port: &SimulatedPort, path: &[&str]) -> Opti
                     "phys_state",
                     format!("{}: {}", port.physical_state.0, port.physical_state.name()),
                 )
-                .file("rate", format!("{gigabits} Gb/sec ({lanes}X EDR)"))
+                .file("rate", format!("{gigabits} Gb/sec ({lanes}X {name})"))
                 .files([
                     ("lid", format!("{:#x}", port.lid)),
                     ("sm_lid", format!("{:#x}", port.sm_lid)),

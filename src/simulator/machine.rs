@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::files;
 use super::listing::Item;
 use super::{SimulatedNode, datagrams, report};
-use crate::decode::mad::{Query, Request};
+use crate::decode::mad::{Class, Query, Request};
 use crate::source::Environment;
 use crate::system::{Entry, Folder, Machine};
 
@@ -124,9 +124,13 @@ impl Machine for Simulator {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         *node.queries.entry(path).or_default() += 1;
-        let (.., port) =
+        let (_, adapter, port) =
             files::umads(&node).find(|(umad, ..)| *umad == name).ok_or(io::ErrorKind::NotFound)?;
-        datagrams::reply(port, request)
+        // Firmware that is not told the port may well take the first.
+        let is_untold = adapter.generation.has_firmware()
+            && request.query.class() == Class::Subnet
+            && request.port == 0;
+        datagrams::reply(if is_untold { &adapter.ports[0] } else { port }, request)
     }
 
     fn opapmaquery(&self, arguments: &[&str], _: Duration) -> io::Result<Output> {
@@ -159,7 +163,8 @@ impl SimulatedFolder {
     fn content(&self, name: &str) -> io::Result<Vec<u8>> {
         let path = self.path.join(name);
         let node = self.simulator.0.node.lock().unwrap();
-        if let Some((_, broken)) = node.broken_files.iter().find(|(end, _)| path.ends_with(end)) {
+        let is_hit = |end: &String| path.ends_with(end) || self.path.ends_with(end);
+        if let Some((_, broken)) = node.broken_files.iter().find(|(end, _)| is_hit(end)) {
             return broken.clone().map_err(io::Error::from_raw_os_error);
         }
         drop(node);
@@ -193,7 +198,10 @@ impl Folder for SimulatedFolder {
 
     fn read(&mut self, name: &str, buffer: &mut [u8]) -> io::Result<usize> {
         self.simulator.wait_while_hung(&self.path.join(name).to_string_lossy());
-        io::Read::read(&mut self.content(name)?.as_slice(), buffer)
+        let content = self
+            .content(name)
+            .inspect_err(|_| self.simulator.0.node.lock().unwrap().failed_reads += 1)?;
+        io::Read::read(&mut content.as_slice(), buffer)
     }
 }
 

@@ -65,7 +65,8 @@ impl Agent {
         let route =
             self.route(query).map_err(|failure| Failure::new(Reason::Failed, failure.message))?;
         self.transaction = self.transaction.wrapping_add(1);
-        let request = Request { query, route, transaction: self.transaction };
+        let port = if self.port.family().firmware_answers { self.port.number } else { 0 };
+        let request = Request { query, route, port, transaction: self.transaction };
 
         let sent = Instant::now();
         let reply = self.port.environment.machine.exchange(&node, &request);

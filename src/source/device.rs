@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::refusals::Refusals;
 use super::{Directory, Environment};
 use crate::model::{Family, Guid};
 
@@ -49,7 +50,10 @@ impl DevicePort {
     /// A directory below the port's own, or that itself for `""`.
     pub fn directory(&self, name: &str) -> Directory {
         let path = self.device.path.join(format!("ports/{}/{name}", self.number));
-        self.environment.directory(path)
+        let mut directory = self.environment.directory(path);
+        let refusals = || Box::new(Refusals::new(Arc::clone(&self.environment.machine)));
+        directory.refusals = self.family().may_refuse.contains(&name).then(refusals);
+        directory
     }
 
     pub fn family(&self) -> &'static Family {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use super::refusals::Refusals;
 use crate::decode::printable;
-use crate::model::Failure;
+use crate::model::{Failure, Reason};
 use crate::system::{Entry, Folder};
 
 /// sysfs shows one page at most.
@@ -16,11 +17,13 @@ const QUOTED_CHARACTERS: usize = 40;
 pub struct Directory {
     folder: Box<dyn Folder>,
     path: PathBuf,
+    /// Set where a refusal is no fault.
+    pub(super) refusals: Option<Box<Refusals>>,
 }
 
 impl Directory {
     pub fn new(folder: Box<dyn Folder>, path: PathBuf) -> Self {
-        Self { folder, path }
+        Self { folder, path, refusals: None }
     }
 
     /// A directory that is not there has no entries.
@@ -66,10 +69,21 @@ impl Directory {
         name: &str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, Failure> {
-        let length = self
-            .folder
-            .read(name, buffer)
-            .map_err(|error| Failure::io(self.shown(name), &error))?;
+        let length = match &mut self.refusals {
+            None => {
+                let length = self.folder.read(name, buffer);
+                length.map_err(|error| Failure::io(self.shown(name), &error))?
+            }
+            Some(refusals) => {
+                let read = || {
+                    let length = self.folder.read(name, buffer)?;
+                    // Older kernels write "N/A (no PMA)" in place of an error.
+                    (!buffer[..length].starts_with(b"N/A")).ok_or(ErrorKind::InvalidInput)?;
+                    Ok(length)
+                };
+                refusals.attempt(name, read).ok_or(Failure::new(Reason::Declined, ""))?
+            }
+        };
         let text = text(&buffer[..length]);
         parse(&text).ok_or_else(|| {
             let start: String = text.chars().take(QUOTED_CHARACTERS).collect();

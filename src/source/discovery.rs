@@ -37,13 +37,13 @@ pub fn rdma_devices(environment: &Environment) -> Directory {
 pub fn adapters(
     environment: &Arc<Environment>,
     entries: &[Entry],
-    is_wanted: impl Fn(&Family) -> bool,
+    is_wanted: impl Fn(&Family, &str) -> bool,
 ) -> Vec<Arc<Device>> {
     entries.iter().filter_map(|entry| probe(environment, entry, &is_wanted).map(Arc::new)).collect()
 }
 
 pub fn omni_path_adapters(environment: &Arc<Environment>) -> Result<Vec<Arc<Device>>, Failure> {
-    Ok(adapters(environment, &rdma_devices(environment).list()?, |family| family.is_omni_path))
+    Ok(adapters(environment, &rdma_devices(environment).list()?, |family, _| family.is_omni_path))
 }
 
 fn class(environment: &Environment) -> PathBuf {
@@ -53,21 +53,22 @@ fn class(environment: &Environment) -> PathBuf {
 fn probe(
     environment: &Arc<Environment>,
     entry: &Entry,
-    is_wanted: impl Fn(&Family) -> bool,
+    is_wanted: impl Fn(&Family, &str) -> bool,
 ) -> Option<Device> {
     let name = printable(&entry.name.to_string_lossy());
     let path = class(environment).join(&entry.name);
     let driver = environment.link_name(&path.join("device/driver"));
     let pci_id = PciId::read(environment, &path.join("device"));
-    let family = family(&name, driver.as_deref(), pci_id).filter(|family| is_wanted(family))?;
+    let family =
+        family(&name, driver.as_deref(), pci_id).filter(|family| is_wanted(family, &name))?;
     let guid = environment.read(&path, "node_guid", sysfs::guid);
     let entries = environment.list(&path.join("ports")).unwrap_or_default();
     let mut ports: Vec<u8> =
         entries.iter().filter_map(|port| port.name.to_str()?.parse().ok()).collect();
     ports.sort_unstable();
     ports.dedup();
-    if !family.is_omni_path {
-        ports.retain(|port| runs_infiniband(environment, &path.join(format!("ports/{port}"))));
+    if !ports.is_empty() || !family.is_omni_path {
+        ports.retain(|port| !runs_ethernet(environment, &path.join(format!("ports/{port}"))));
         ports.first()?;
     }
     let pci_address = environment.link_name(&path.join("device"));
@@ -84,17 +85,14 @@ fn family(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<&'s
             _ => None,
         },
         (Some("mlx4_core" | "mlx5_core"), _) => Some(Family::INFINIBAND),
-        _ if !driver.is_some_and(|driver| DRIVERS.contains(&driver))
-            && !pci_id.is_some_and(PciId::is_omni_path) =>
-        {
-            None
-        }
-        (_, Some(PciId(CORNELIS, _))) => Some(Family::CN5000),
-        _ => Some(Family::OPA100),
+        (_, Some(PciId(INTEL, 0x24f0 | 0x24f1))) | (Some("hfi1"), None) => Some(Family::OPA100),
+        (_, Some(PciId(CORNELIS, 0x0001))) => Some(Family::CN5000),
+        (_, Some(PciId(CORNELIS, _))) => Some(Family::LATER),
+        _ => driver.filter(|driver| DRIVERS.contains(driver)).map(|_| Family::LATER),
     }
 }
 
-/// Each port of an mlx4 or mlx5 adapter may run Ethernet instead.
-fn runs_infiniband(environment: &Environment, port: &Path) -> bool {
-    environment.read(port, "link_layer", sysfs::text).is_some_and(|layer| layer == "InfiniBand")
+/// As a port of any card but the 100 Series may.
+fn runs_ethernet(environment: &Environment, port: &Path) -> bool {
+    environment.read(port, "link_layer", sysfs::text).is_some_and(|layer| layer == "Ethernet")
 }

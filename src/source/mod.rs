@@ -6,6 +6,7 @@ mod directory;
 pub mod discovery;
 pub mod link_block;
 pub mod protection;
+mod refusals;
 pub mod registers;
 
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use omnipath_exporter::model::{CounterId, PhysicalState, Source};
-use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode};
+use omnipath_exporter::simulator::SimulatedNode;
 
 use crate::rig::{Rig, SOURCES, node_where, set, source_of};
 
@@ -118,56 +118,6 @@ async fn the_zeros_of_a_training_link_are_never_published() {
         }
         assert!(scrape.value("port_receive_bytes_total").is_some());
     }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_cn5000_shows_both_ports_and_nothing_in_an_unconfirmed_unit() {
-    for source in SOURCES {
-        let rig = Rig::reading(
-            source,
-            node_where(|node| {
-                node.adapters[0] = SimulatedAdapter::cn5000(0);
-                node.adapters[0].ports[1].counts = distinct_counts().port().counts;
-            }),
-        );
-        let scrape = rig.scrape().await;
-        assert_eq!(scrape.value(r#"port_state{port="1"}"#), Some(1.0));
-        assert_eq!(scrape.value(r#"port_receive_packets_total{port="2"}"#), Some(8.0), "{source}");
-        assert_eq!(scrape.value(r#"port_receive_packets_total{port="1"}"#), Some(0.0));
-        assert_eq!(scrape.value("device_temperature_celsius"), Some(52.25));
-        for name in [
-            "port_transmit_bytes",
-            "vl_transmit_bytes",
-            "port_transmit_wait_flits",
-            "port_crc_errors",
-        ] {
-            assert!(scrape.select(&format!("{name}_total")).is_empty(), "{source} {name}");
-        }
-        let capacity = scrape.value(r#"port_capacity_bytes_per_second{port="2"}"#);
-        assert_eq!(capacity, (source == Source::Mad).then_some(50e9));
-        assert!(
-            scrape.select("collector_success").iter().all(|it| it.value == 1.0),
-            "{}",
-            scrape.text
-        );
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_cn5000_whose_standard_files_fail_keeps_its_other_counters() {
-    let rig = Rig::reading(
-        Source::Sysfs,
-        node_where(|node| {
-            node.adapters[0] = SimulatedAdapter::cn5000(0);
-            let files = CounterId::all().filter_map(|id| id.standard_file);
-            node.broken_files =
-                files.map(|(file, _)| (format!("counters/{file}"), Err(22))).collect();
-        }),
-    );
-    let scrape = rig.scrape().await;
-    assert!(scrape.select("port_receive_packets_total").is_empty());
-    assert_eq!(scrape.select("port_link_downed_total").len(), 2);
-    assert_eq!(scrape.value(r#"port_engine_receive_bytes_total{port="2"}"#), Some(0.0));
 }
 
 #[tokio::test(start_paused = true)]

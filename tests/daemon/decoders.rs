@@ -27,6 +27,7 @@ pub fn recorded(name: &str, query: Query) -> Vec<u8> {
     let request = Request {
         query,
         route: Route { destination: Destination::Lid(0), service_level: 0, p_key_index: 0 },
+        port: 0,
         transaction,
     };
 
@@ -93,7 +94,7 @@ fn cable_memory_holds_what_opasmaquery_prints() {
     let Cage::Holds(cable) = memory.cage() else { panic!("no cable") };
     let texts = [&cable.vendor, &cable.part_number, &cable.revision, &cable.serial_number];
     assert_eq!(texts, ["LAB OPTICS INC", "LAB-AOC-100G", "A1", "SIMO004200"]);
-    assert_eq!((cable.kind, cable.length_meters), (CableKind::ActiveOptical, Some(10)));
+    assert_eq!((cable.kind, cable.length_meters), (CableKind::ActiveOptical, Some(10.0)));
     let monitors = memory.monitors(&cable);
     assert_eq!((monitors.temperature.value, monitors.supply.value), (Some(41.5), Some(3.29)));
     assert_eq!(monitors.receive_power.value, Some([810e-6, 820e-6, 830e-6, 840e-6]));
@@ -104,7 +105,7 @@ fn cable_memory_holds_what_opasmaquery_prints() {
 #[test]
 fn another_memory_layout_is_not_decoded() {
     let mut memory = Memory::default();
-    memory.insert(CableBlock::Product, &[0x1e; 64]).unwrap();
+    memory.insert(CableBlock::Product, &[0x03; 64]).unwrap();
     assert_eq!(memory.cage(), Cage::Undecoded);
 }
 

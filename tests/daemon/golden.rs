@@ -48,7 +48,16 @@ const SCENES: [(&str, Option<Source>, Change); 14] = [
         let files = ["DcRcvFlits", "TxPktVL1", "tempsense", "current_link_speed", "RcTimeOut"];
         node.broken_files = files.map(|file| (file.to_owned(), Err(5))).into();
     }),
-    ("cn5000", None, |node| node.adapters[0] = SimulatedAdapter::cn5000(0)),
+    ("cn5000", None, |node| {
+        node.adapters[0] = SimulatedAdapter::cn5000(0);
+        let port = node.port();
+        for (name, count) in
+            [("transmit_bytes", 2_048_000), ("transmit_packets", 2000), ("receive_packets", 7)]
+        {
+            set(port, name, count);
+            port.vl_counts.entry(1).or_default()[CounterId::named(name)] = count;
+        }
+    }),
     ("infiniband", None, |node| {
         let mut adapter = SimulatedAdapter::infiniband(0);
         adapter.ports[0].counts = node.port().counts;

@@ -7,6 +7,7 @@ mod catalogue;
 mod chaos;
 mod check;
 mod clients;
+mod cn5000;
 mod counters;
 mod decoders;
 mod discovery;

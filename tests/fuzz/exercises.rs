@@ -13,7 +13,7 @@ use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simu
 pub fn datagrams(data: &[u8]) {
     let route = Route { destination: Destination::Lid(0), service_level: 0, p_key_index: 0 };
     for query in [Query::PortStatus { port: 1, vls: VlSet::ALL }, Query::PortInfo] {
-        if let Ok(inner) = (Request { query, route, transaction: 1 }).data_of(data) {
+        if let Ok(inner) = (Request { query, route, port: 0, transaction: 1 }).data_of(data) {
             assert!(data.ends_with(inner));
         }
     }
@@ -36,9 +36,9 @@ pub fn datagrams(data: &[u8]) {
 pub fn cable_memory(data: &[u8]) {
     use CableBlock::*;
     let mut memory = Memory::default();
-    for (block, bytes) in
-        [Product, Serial, Monitors, Thresholds, MoreThresholds].into_iter().zip(data.chunks(64))
-    {
+    let of_cmis = [CmisMonitors, CmisAbilities, CmisThresholds, CmisMoreThresholds, CmisLanes];
+    let blocks = [Product, Serial, Monitors, Thresholds, MoreThresholds].into_iter().chain(of_cmis);
+    for (block, bytes) in blocks.zip(data.chunks(64)) {
         assert_eq!(memory.insert(block, bytes).is_ok(), bytes.len() >= block.bytes());
     }
     if let Cage::Holds(cable) = memory.cage() {

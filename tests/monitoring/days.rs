@@ -373,7 +373,7 @@ async fn a_reboot_and_a_spare_port_raise_nothing_and_infiniband_is_watched_too()
                 Judge::new(nodes[1].simulator.environment(), settings, Policy::default()).into();
         }
     });
-    day.await.fires(&[(0..45, &[]), (47..60, &["PortDown warning node=n1"])]);
+    day.await.fires(&[(0..45, &[]), (47..60, &["PortDown critical node=n1"])]);
 }
 
 #[test]

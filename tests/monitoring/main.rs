@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use support::Prometheus;
 use support::alertmanager::Alertmanager;
 use support::pace::Pace;
-use support::shipped::{list, panel_queries, text};
+use support::shipped::{PanelQuery, list, panel_queries, text};
 use tools::{Fleet, LINK_FAULTS, Monitor, NODE_FAULTS};
 
 const PACE: Pace = Pace(30);
@@ -32,17 +32,7 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
     blind.simulator.change(|node| (node.denies_umad, node.has_opapmaquery) = (true, false));
     expected.insert((String::new(), "OmniPathLinkQualityUnavailable".to_owned()));
 
-    let deadline = Instant::now() + PATIENCE;
-    while !monitor.ever_fired().is_superset(&expected) && Instant::now() < deadline {
-        std::thread::sleep(PACE.scrape_interval());
-    }
-    let fired = monitor.ever_fired();
-    assert!(
-        fired == expected,
-        "differ in {:?}",
-        fired.symmetric_difference(&expected).collect::<Vec<_>>()
-    );
-    monitor.assert_no_rule_failed();
+    assert_fires_exactly(&monitor, &expected);
 
     for alert in list(&monitor.prometheus.api("alerts", &[]), "/alerts") {
         let description = text(alert, "/annotations/description");
@@ -65,6 +55,80 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
         let has_data = planted.iter().any(|(member, _)| monitor.run(&query, &member.name) > 0);
         assert!(has_data, "{} has no data from {}", query.title, query.expression);
     }
+}
+
+fn assert_fires_exactly(monitor: &Monitor, expected: &BTreeSet<(String, String)>) {
+    let deadline = Instant::now() + PATIENCE;
+    while !monitor.ever_fired().is_superset(expected) && Instant::now() < deadline {
+        std::thread::sleep(PACE.scrape_interval());
+    }
+    let fired = monitor.ever_fired();
+    assert!(
+        fired == *expected,
+        "differ in {:?}",
+        Vec::from_iter(fired.symmetric_difference(expected))
+    );
+    monitor.assert_no_rule_failed();
+}
+
+#[test]
+fn a_fleet_of_all_three_families_fills_the_panels_and_raises_just_its_faults() {
+    let fleet = Fleet::mixed(33, PACE);
+    let monitor = Monitor::start(&fleet, PACE, None);
+    let on_omni_path = [
+        "LinkQualityBad",
+        "LinkFlapping",
+        "LaneLost",
+        "LinkErrors",
+        "OpticalPowerLow",
+        "CableHot",
+        "PortDown",
+        "DriverSkew",
+    ];
+    let on_infiniband = ["LinkFlapping", "LinkErrors", "PCIeNarrow", "PortDown"];
+    let mut planted = Vec::new();
+    for (family, alerts) in
+        [&on_omni_path[..], &on_omni_path, &on_infiniband].into_iter().enumerate()
+    {
+        // The first of each family stays healthy.
+        for (member, alert) in fleet.members[3 + family..].iter().step_by(3).zip(alerts) {
+            let fault =
+                LINK_FAULTS.iter().chain(NODE_FAULTS).find(|it| it.alert == *alert).unwrap();
+            member.simulator.change(fault.apply);
+            planted.push((member, fault));
+        }
+    }
+    assert_fires_exactly(&monitor, &Monitor::expected(&planted));
+
+    let lacking = |member: usize| {
+        let queries = panel_queries().into_iter();
+        let (full, empty): (Vec<_>, Vec<_>) =
+            queries.partition(|it| monitor.run(it, &fleet.members[member].name) > 0);
+        let titles =
+            |queries: Vec<PanelQuery>| BTreeSet::from_iter(queries.into_iter().map(|it| it.title));
+        &titles(empty) - &titles(full)
+    };
+    // A healthy CN5000 leaves out the counters that it has not been seen to fill.
+    let unproven = [
+        "CRC errors",
+        "Errors in 15",
+        "Link-downs",
+        "ECN received",
+        "Discards",
+        "waiting",
+        "InfiniBand",
+    ];
+    let blank = &lacking(1) - &lacking(0);
+    assert!(blank.iter().all(|title| unproven.iter().any(|it| title.contains(it))), "{blank:?}");
+    let blank = lacking(2);
+    for panel in
+        ["State", "Capacity", "Throughput", "PCIe", "Errors in 15", "symbol errors", "Link-downs"]
+    {
+        assert!(!blank.iter().any(|title| title.contains(panel)), "{panel}");
+    }
+    let share = "rate(omnipath_port_transmit_bytes_total{instance=\"node0002\",port=\"2\"}[10s]) / omnipath_port_capacity_bytes_per_second";
+    let share = monitor.prometheus.query(share)[0].value;
+    assert!((0.02..0.2).contains(&share), "{share} of 400 Gb/s");
 }
 
 #[test]

@@ -21,8 +21,8 @@ fn of_ports() -> Section {
     Section {
         title: "Port counters",
         about: "Read at each scrape and served raw, so a clear shows as an ordinary reset. Link-up \
-            clears receive errors, overruns, recoveries and integrity errors. On a CN5000, bytes and \
-            transmit wait are left out.",
+            clears receive errors, overruns, recoveries and integrity errors. What a CN5000 \
+            leaves out is in [adapters](adapters.md).",
         families: CounterId::all()
             .map(counter)
             .chain([waited])
@@ -62,14 +62,12 @@ fn state_of_counters() -> [MetricFamily; 4] {
     [
         per::<Tally>("port_link_quality", "Link quality indicator: 5 is excellent, 1 bad, 0 down.")
             .value(|tally| tally.counters.link_quality),
-        per::<Tally>(
+        per::<Port>(
             "port_saturated",
             "1 while a counter sits at its cap and hides further events.",
         )
-        .labelled(["counter"], |tally, series| {
-            for id in CounterId::all().filter(|&id| tally.counters.saturated[id]) {
-                series.info([&id.name]);
-            }
+        .labelled(["counter"], |port, series| {
+            port.saturated().for_each(|(name, _)| series.info([&name]))
         }),
         per::<Tally>("port_source_info", "Where the counters came from.").labelled(
             ["source"],

@@ -2,6 +2,7 @@
 
 mod announcement;
 mod continuity;
+mod engines;
 mod mad;
 mod metrics;
 mod opapmaquery;
@@ -12,6 +13,7 @@ mod wait;
 use std::time::Duration;
 
 use continuity::Continuity;
+use engines::{EngineFiles, Proofs};
 use selection::Selection;
 use tokio::time::Instant;
 use wait::{WaitFiles, Waits};
@@ -68,6 +70,7 @@ trait CounterSource: Send {
 pub struct Reader {
     selection: Selection,
     waits: Option<Blocking<WaitFiles>>,
+    engines: Option<(Blocking<EngineFiles>, Proofs)>,
     /// A named source never changes.
     continuity: Option<Continuity>,
     counted_vls: VlSet,
@@ -83,6 +86,8 @@ impl Part for Tally {
         Some(Reader {
             selection: Selection::new(port, source),
             waits: WaitFiles::new(port).map(|files| Blocking::within(READ_TIMEOUT, files)),
+            engines: EngineFiles::new(port)
+                .map(|it| (Blocking::within(READ_TIMEOUT, it), Proofs::default())),
             continuity: source.is_none().then(|| Continuity::new(port, settings.purpose)).flatten(),
             counted_vls: VlSet::BASIC,
             family: port.family(),
@@ -117,6 +122,17 @@ impl Part for Tally {
         if let Some(continuity) = &mut reader.continuity {
             continuity.apply(&mut tally, depth, &reader.selection, round).await;
         }
+        if reader.family.firmware_answers {
+            tally.counters.withhold_zeros();
+        }
+        if let Some((files, proofs)) = &mut reader.engines {
+            let mut engines = Counters::default();
+            if round.occasion == Occasion::Scrape {
+                let read = outcome.include(round.run(files, EngineFiles::read).await);
+                engines = outcome.faults.required(read).unwrap_or_default();
+            }
+            proofs.apply(&mut tally.counters, &engines);
+        }
         let counted = tally.counters.vls.iter().filter(|(_, counts)| counts.has_counted());
         reader.counted_vls = reader.counted_vls.union(counted.map(|(vl, _)| *vl).collect());
         outcome.result = Ok(Some(Self { vls: known.union(reader.counted_vls), ..tally }));
@@ -143,6 +159,13 @@ impl Port {
     /// As the vendor's tools print it.
     pub fn count(&self, id: CounterId) -> Option<u64> {
         self.counters()?.port[id]
+    }
+
+    /// The counters that sit at their cap: our name, and the vendor's.
+    pub fn saturated(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let is_stuck = |id: &CounterId| self.counters().is_some_and(|it| it.saturated[*id]);
+        let own = CounterId::all().filter(is_stuck).map(|id| (id.name, id.vendor_name));
+        own.chain(super::infiniband::saturated(self))
     }
 
     pub fn link_quality(&self) -> Option<u8> {

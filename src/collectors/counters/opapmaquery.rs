@@ -33,7 +33,7 @@ impl Opapmaquery {
         let environment = &self.port.environment;
         environment.machine.find_opapmaquery().map_err(of_tool)?;
         let entries = discovery::rdma_devices(environment).list()?;
-        let adapters = discovery::adapters(environment, &entries, |family| family.is_omni_path);
+        let adapters = discovery::adapters(environment, &entries, |it, _| it.is_omni_path);
         // The tool probes every adapter, and each protected one would send a trap.
         let ports = || adapters.iter().flat_map(|adapter| adapter.ports());
         for port in ports() {

@@ -10,7 +10,6 @@ use super::sysfs::Sysfs;
 use super::{CounterSource, Depth, Tally};
 use crate::collectors::READ_TIMEOUT;
 use crate::decode::sysfs::physical_state;
-use crate::model::counter_table::Unit;
 use crate::model::{Counters, Failure, Family, Faults, PhysicalState, Reason, Source, VlSet};
 use crate::schedule::{Backoff, Blocking, Outcome, Round};
 use crate::source::{DevicePort, Directory};
@@ -128,7 +127,7 @@ impl Checked {
         // The next link-up clears these, so one that is stuck on a dead link hides nothing.
         let (is_dead, stuck) = (states.contains(&Some(PhysicalState::POLLING)), counters.saturated);
         counters.withhold(|id| {
-            id.unit != Unit::Events && self.family.bytes_per_count.is_none()
+            !id.has_known_unit(self.family)
                 || id.needs_link && (is_unsteady || is_dead && stuck[id])
         });
         // On a link that is up, 0 means that the driver could not ask the firmware.

@@ -1,16 +1,16 @@
 //! Counters from sysfs, which needs no privileges: `hw_counters`, or else `counters/`.
 
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{CounterSource, Depth};
+use super::{CounterSource, Depth, engines};
 use crate::decode::sysfs;
 use crate::model::counter_table::{UNCAPPED, Unit};
 use crate::model::{CounterId, Counters, Counts, Failure, Family, Faults, VlSet};
 use crate::source::link_block::LinkBlock;
 use crate::source::registers::Registers;
 use crate::source::{DevicePort, Directory};
-use crate::system::{Machine, QUERY_TIMEOUT};
+use crate::system::Machine;
 
 /// Exact on four lanes at full speed. The driver scales it up for a narrower link.
 pub const FLIT_TIMES_PER_CYCLE: u64 = 2;
@@ -68,7 +68,7 @@ impl Sysfs {
                     false => self.read_register(id, file, faults)?,
                 })
             });
-            counters.unlike_port_status[id] = id.sources_disagree;
+            counters.unlike_port_status[id] = id.sources_disagree || self.family.firmware_answers;
         }
     }
 
@@ -111,7 +111,10 @@ impl Sysfs {
 
     fn has_carried_data(&mut self, files: &[(CounterId, String)]) -> bool {
         let mut data = files.iter().filter(|(id, _)| id.unit == Unit::Flits);
-        data.any(|(_, file)| self.registers.read(file).is_ok_and(|flits| flits > 0))
+        data.any(|(_, file)| {
+            self.registers.should_have(file)
+                && self.registers.read(file).is_ok_and(|flits| flits > 0)
+        })
     }
 }
 
@@ -132,7 +135,11 @@ impl CounterSource for Sysfs {
         }
         let (mut in_registers, mut elsewhere) = (Vec::new(), Vec::new());
         let is_polled = |id: &CounterId| id.wiped_at_link_up || *id == CounterId::LINK_DOWNED;
-        for id in CounterId::all().filter(|id| is_scrape || is_polled(id)) {
+        let family = self.family;
+        let is_ours = |&id: &CounterId| {
+            id.has_known_unit(family) && !(family.counts_in_engines && engines::counts(id))
+        };
+        for id in CounterId::all().filter(|id| is_ours(id) && (is_scrape || is_polled(id))) {
             if !(self.has_had_registers && self.registers.should_have(id.registers[0])) {
                 elsewhere.push(id);
             } else if !self.registers.is_out_of_reach(id.registers[0]) {
@@ -168,7 +175,6 @@ fn read_standard(
     let files = standard.visit()?;
     for &id in ids {
         let Some((file, cap)) = id.standard_file else { continue };
-        let asked = Instant::now();
         let count = files.read(file, sysfs::count);
         // Older kernels have no multicast files.
         let count = if file.starts_with("multicast") {
@@ -179,10 +185,6 @@ fn read_standard(
         counters.set(id, count, cap);
         counters.saturated[id] |= count.is_some() && count == family.short_ceiling;
         counters.unlike_port_status[id] = cap != UNCAPPED;
-        // Each read is a query to firmware. If that is silent, the rest would wait as long.
-        if count.is_none() && asked.elapsed() > QUERY_TIMEOUT / 2 {
-            break;
-        }
     }
     Ok(())
 }

@@ -84,7 +84,8 @@ impl Observer {
         let mut grown = PerCounter::default();
         for id in CounterId::all().filter(|_| is_new) {
             grown[id] = self.growth_of(id, counters);
-            if let Some(grown) = grown[id].filter(|_| id.wiped_at_link_up) {
+            if let Some(grown) = grown[id].filter(|_| id.wiped_at_link_up && !counters.unproven[id])
+            {
                 let total = self.history.errors[id].get_or_insert(0);
                 *total = total.saturating_add(grown);
             }
@@ -108,7 +109,7 @@ impl Observer {
     }
 
     fn growth_of(&mut self, id: CounterId, counters: &Counters) -> Option<u64> {
-        let now = counters.port[id]?;
+        let now = counters.baseline(id)?;
         Some(self.counts[id].replace(now).map_or(0, |before| growth(before, now)))
     }
 }

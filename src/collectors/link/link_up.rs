@@ -65,7 +65,7 @@ impl Part for LinkUp {
             state: state.link.state,
             lid: state.link.lid,
             operational_vls: state.info.map(|info| info.operational_vls),
-            link_downed: tally.and_then(|tally| tally.counters.port[CounterId::LINK_DOWNED]),
+            link_downed: tally.and_then(|tally| tally.counters.baseline(CounterId::LINK_DOWNED)),
         });
         Outcome::from(*known)
     }

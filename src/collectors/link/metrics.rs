@@ -35,7 +35,7 @@ fn basics() -> [MetricFamily; 4] {
                         &link.lid,
                         &link.sm_lid,
                         &link.subnet_prefix,
-                        &port.family.link_layer,
+                        &name(port.family.link_layer),
                     ]);
                 }
             },

@@ -47,6 +47,7 @@ pub struct Reader {
     files: Blocking<[Directory; 2]>,
     agent: Option<Blocking<Agent>>,
     backoff: Backoff,
+    is_omni_path: bool,
 }
 
 impl Part for LinkState {
@@ -61,12 +62,16 @@ impl Part for LinkState {
             files: Blocking::within(READ_TIMEOUT, [port.directory(""), port.directory("gids")]),
             agent: asks.then(|| Blocking::within(READ_TIMEOUT, Agent::new(port))),
             backoff: Backoff::default(),
+            is_omni_path: port.family().is_omni_path,
         })
     }
 
     async fn read(reader: &mut Reader, round: &Round) -> Outcome<Option<Self>> {
+        let is_omni_path = reader.is_omni_path;
         let from_files = async {
-            let outcome = round.run(&reader.files, read_files).await;
+            let outcome = round
+                .run(&reader.files, move |it, faults| read_files(it, is_omni_path, faults))
+                .await;
             if let Ok(link) = outcome.result {
                 round.meanwhile(Self { link, ..Self::default() });
             }
@@ -112,7 +117,11 @@ async fn ask(
     Some(outcome)
 }
 
-fn read_files([port, gids]: &mut [Directory; 2], faults: &mut Faults) -> Result<Link, Failure> {
+fn read_files(
+    [port, gids]: &mut [Directory; 2],
+    is_omni_path: bool,
+    faults: &mut Faults,
+) -> Result<Link, Failure> {
     let files = port.visit()?;
     let gid = gids.visit().and_then(|gids| gids.read_short("0", sysfs::gid));
     let (subnet_prefix, port_guid) = faults.optional(gid).flatten().unzip();
@@ -127,8 +136,13 @@ fn read_files([port, gids]: &mut [Directory; 2], faults: &mut Faults) -> Result<
     };
     // A dead link still says 100 Gb/s.
     if link.is_up() == Some(true) {
-        let (rate, lanes) = faults.optional(files.read_short("rate", sysfs::rate)).unzip();
-        (link.nominal_rate, link.nominal_lanes) = (rate, lanes.flatten());
+        // An older kernel calls a speed that it does not know SDR, which Omni-Path does not have.
+        let parse =
+            |text: &str| sysfs::rate(text).map(|it| (it, is_omni_path && text.contains("SDR")));
+        if let Some(((rate, lanes), is_unknown)) = faults.optional(files.read_short("rate", parse))
+        {
+            (link.nominal_rate, link.nominal_lanes) = ((!is_unknown).then_some(rate), lanes);
+        }
     }
     Ok(link)
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::recorder::{Item, Recording};
 use crate::collectors::device::is_unnamed;
 use crate::decode::mad::{CableBlock, Class, Query};
-use crate::decode::{cable, opapmaquery, port_info, sysfs};
-use crate::model::Guid;
+use crate::decode::{opapmaquery, port_info, sysfs};
+use crate::model::{Guid, Layout};
 
 /// Of a locally administered EUI-64, which no vendor gives out.
 const STAND_IN_PREFIX: u64 = 0x02 << 56;
@@ -20,6 +20,7 @@ pub fn anonymous(recording: Recording) -> Recording {
     let mut scrubber = Scrubber {
         adapters: stand_in_names(&recording, "class/infiniband", "rdma"),
         interfaces: stand_in_names(&recording, "device/net", "net"),
+        layouts: recording.iter().filter_map(layout).collect(),
         ..Scrubber::default()
     };
     let daemons = daemons(&recording);
@@ -29,6 +30,11 @@ pub fn anonymous(recording: Recording) -> Recording {
     };
     let needed = recording.into_iter().filter(|(path, _)| is_needed(path));
     needed.map(|(path, item)| scrubber.entry(&path, item)).collect()
+}
+
+fn layout((path, item): (&PathBuf, &Item)) -> Option<(PathBuf, Layout)> {
+    let Item::Reply(Query::Cable(CableBlock::Product), reply) = item else { return None };
+    Some((path.parent()?.to_owned(), Layout::of(*reply.get(Class::Subnet.data_offset())?)?))
 }
 
 /// We look at every process to find these, and the others are no business of a bug report.
@@ -74,6 +80,8 @@ fn is_usual(name: &str) -> bool {
 struct Scrubber {
     guids: Vec<Guid>,
     serials: Vec<Vec<u8>>,
+    /// Of the cable behind each folder of replies.
+    layouts: BTreeMap<PathBuf, Layout>,
     adapters: BTreeMap<String, String>,
     interfaces: BTreeMap<String, String>,
 }
@@ -105,7 +113,8 @@ impl Scrubber {
                 Item::File(text.map_or(content, |text| format!("{text}\n").into_bytes()))
             }
             Item::Reply(query, mut reply) => {
-                self.reply(query, &mut reply);
+                let layout = path.parent().and_then(|it| self.layouts.get(it)).copied();
+                self.reply(query, layout, &mut reply);
                 Item::Reply(query, reply)
             }
             Item::Report(output) => Item::Report(self.report(&output)),
@@ -165,7 +174,7 @@ impl Scrubber {
     }
 
     /// Goes by position alone, so that a refused or truncated reply is scrubbed too.
-    fn reply(&mut self, query: Query, reply: &mut Vec<u8>) {
+    fn reply(&mut self, query: Query, layout: Option<Layout>, reply: &mut Vec<u8>) {
         let (length, start) = (reply.len(), query.class().data_offset());
         reply.resize(length.max(start + port_info::BYTES), 0);
         if query.class() == Class::Subnet {
@@ -174,7 +183,7 @@ impl Scrubber {
         let data = &mut reply[start..];
         match query {
             Query::PortInfo => self.port_info(data),
-            Query::Cable(block) => self.cable(block, data),
+            Query::Cable(block) => self.cable(block, layout, data),
             Query::PortStatus { .. } | Query::BufferControl => {}
             _ => data.fill(0),
         }
@@ -190,22 +199,22 @@ impl Scrubber {
     }
 
     /// Keeps only what we decode. Vendors put serial numbers in the rest.
-    fn cable(&mut self, block: CableBlock, data: &mut [u8]) {
-        let start = block as usize;
-        let serial_number = cable::SERIAL_NUMBER;
-        let serial = (block == CableBlock::Serial)
-            .then(|| self.serial(&data[serial_number.start - start..serial_number.end - start]));
-        // Another layout has its serial number elsewhere, perhaps here.
-        let is_foreign =
-            block == CableBlock::Product && !cable::QSFP_IDENTIFIERS.contains(&data[0]);
-        for (address, byte) in (start..).zip(data.iter_mut()).skip(usize::from(is_foreign)) {
-            if is_foreign || !cable::ANONYMOUS.iter().any(|range| range.contains(&address)) {
+    fn cable(&mut self, block: CableBlock, layout: Option<Layout>, data: &mut [u8]) {
+        let (start, map) = (block as usize, layout.map(Layout::map));
+        let place = map.map(|map| &map.serial_number);
+        let place = place.filter(|place| (start..start + block.bytes()).contains(&place.start));
+        let place = place.map(|place| place.start - start..place.end - start);
+        let serial = place.map(|place| (self.serial(&data[place.clone()]), place));
+        // Of another layout, only the byte that names it.
+        let anonymous = map.map_or(std::slice::from_ref(&(128..129)), |map| map.anonymous);
+        for (address, byte) in (start..).zip(data.iter_mut()) {
+            if !anonymous.iter().any(|range| range.contains(&address)) {
                 *byte = 0;
             }
         }
-        if let Some(serial) = serial {
-            let padded = format!("{serial:0$}", serial_number.len());
-            data[serial_number.start - start..][..padded.len()].copy_from_slice(padded.as_bytes());
+        if let Some((serial, place)) = serial {
+            let padded = format!("{serial:0$}", place.len());
+            data[place].copy_from_slice(padded.as_bytes());
         }
     }
 

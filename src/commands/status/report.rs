@@ -79,6 +79,9 @@ pub struct PortReport {
     pub errors: Option<BTreeMap<&'static str, u64>>,
     /// The error counters that gave no value, where others did.
     pub unread_errors: Vec<&'static str>,
+    /// They read 0 on a card that may not count them.
+    #[serde(skip)]
+    pub has_unproven_errors: bool,
     pub missing: Option<Missing>,
     pub fabric: Option<FabricReport>,
 }
@@ -96,7 +99,8 @@ pub struct CableReport {
     pub part_number: String,
     pub serial_number: String,
     pub kind: &'static str,
-    pub length_meters: Option<u8>,
+    /// A whole number has no decimal point.
+    pub length_meters: Option<serde_json::Number>,
     pub temperature_celsius: Option<f64>,
     pub receive_power_watts: Option<[f64; CABLE_LANES]>,
 }
@@ -217,7 +221,7 @@ impl PortReport {
                 part_number: cable.part_number,
                 serial_number: cable.serial_number,
                 kind: cable.kind.into(),
-                length_meters: cable.length_meters,
+                length_meters: cable.length_meters.and_then(|it| it.to_string().parse().ok()),
                 temperature_celsius: port.monitors().temperature.value,
                 receive_power_watts: port.monitors().receive_power.value,
             }),
@@ -226,6 +230,9 @@ impl PortReport {
             vls: vls.collect(),
             unread_errors: errors.iter().flat_map(|_| unread_errors(&counts)).collect(),
             errors,
+            has_unproven_errors: port
+                .counters()
+                .is_some_and(|it| CounterId::all().any(|id| !id.is_traffic && it.unproven[id])),
             missing: Missing::of(port),
             fabric: FabricReport::new(port),
         }

@@ -111,7 +111,7 @@ impl Screen {
             cable.receive_power_watts.map(|lanes| lanes.map(|it| format!("{:.0}", it * 1e6)));
         let facts = listed([
             Some(cable.kind.replace('_', " ")),
-            cable.length_meters.map(|meters| format!("{meters} m")),
+            cable.length_meters.as_ref().map(|meters| format!("{meters} m")),
             cable.temperature_celsius.map(celsius),
             light.map(|lanes| format!("receives {} µW", lanes.join(" "))),
         ]);
@@ -221,6 +221,9 @@ fn pcie(pcie: &Pcie) -> Option<(Style, String)> {
 }
 
 fn errors(port: &PortReport) -> Option<(Style, String)> {
+    if port.errors.is_none() && port.has_unproven_errors {
+        return Some((PLAIN, "none, if this card counts them".to_owned()));
+    }
     let counts = port.errors.as_ref()?.iter().map(|(name, count)| Some(format!("{name}={count}")));
     Some(listed(counts).map_or((PLAIN, "none".to_owned()), |text| (DOUBTFUL, text)))
 }

@@ -15,7 +15,7 @@ use omnipath_exporter::collectors;
 use omnipath_exporter::health::Judge;
 use omnipath_exporter::model::CounterId;
 use omnipath_exporter::schedule::Settings;
-use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedCable, SimulatedNode, Simulator};
+use omnipath_exporter::simulator::{Generation, SimulatedAdapter, SimulatedNode, Simulator};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::{metrics, web};
 use serde_json::{Value, json};
@@ -53,9 +53,24 @@ impl Fleet {
 
     /// `past` changes each node before its exporter starts.
     pub fn start_with(size: usize, pace: Pace, past: fn(&mut SimulatedNode)) -> Self {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let members: Arc<[Member]> = (0..size).map(|index| Member::new(index, pace)).collect();
+        let members: Arc<[Member]> =
+            (0..size).map(|index| Member::new(index, pace, SimulatedAdapter::new)).collect();
         members.iter().for_each(|member| member.simulator.change(past));
+        Self::serve(members, pace)
+    }
+
+    /// The 100 Series, CN5000 and InfiniBand take turns.
+    pub fn mixed(size: usize, pace: Pace) -> Self {
+        let makes = [SimulatedAdapter::new, SimulatedAdapter::cn5000, SimulatedAdapter::infiniband];
+        Self::serve(
+            (0..size).map(|index| Member::new(index, pace, makes[index % 3])).collect(),
+            pace,
+        )
+    }
+
+    fn serve(members: Arc<[Member]>, pace: Pace) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let size = members.len();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = listener.local_addr().unwrap();
         for index in 0..size {
@@ -96,17 +111,19 @@ impl Fleet {
 }
 
 impl Member {
-    fn new(index: usize, pace: Pace) -> Self {
+    fn new(index: usize, pace: Pace, make: fn(u8) -> SimulatedAdapter) -> Self {
         let name = format!("node{:04}", index + 1);
         let cable_serial = format!("SIM{:07}", 4_100_000 + 37 * index);
         let mut node = SimulatedNode::with_adapters(1);
+        node.adapters[0] = make(0);
+        let is_infiniband = node.adapters[0].generation == Generation::InfiniBand;
         node.adapters[0].guid += (index as u64) << 4;
         node.adapters[0].node_description = format!("{name} hfi1_0");
         let port = node.port();
         port.lid = index as u32 + 2;
         port.neighbor_guid += (index / NODES_PER_SWITCH) as u64;
         port.neighbor_port = (index % NODES_PER_SWITCH) as u8 + 1;
-        port.cable = Some(SimulatedCable::optical(&cable_serial));
+        port.cable.as_mut().unwrap().serial_number.clone_from(&cable_serial);
         let load = 0.2 + (index * 7919 % 1009) as f64 / 1261.0;
         port.swing = 0.3;
         port.set_traffic(0, 4e9 * load, 3.4e9 * load, 4e7 * load);
@@ -125,7 +142,7 @@ impl Member {
 
         let simulator = Simulator::new(node);
         let mut defaults = Settings::default();
-        if index % NODES_PER_SWITCH < NODES_PER_JOB {
+        if index % NODES_PER_SWITCH < NODES_PER_JOB || is_infiniband {
             defaults.collectors.extend([
                 collectors::fabric_manager::COLLECTOR,
                 collectors::slurm::COLLECTOR,
