@@ -9,7 +9,7 @@ SECTIONS {
   .text.shared : {
     /* Generic code ends in the name of the first crate to use it, and equal functions are merged */
     *(.text.*raw_vec* .text.*drop_glue* .text._RNvM*5alloc3vec* .text.*pki_types .text.*rustls .text.*webpki .text.*_4ring .text.*bcrypt .text.*base64 .text.*saphyr)
-    *(.text.*granit_parser .text.*annotate_snippets .text.*_3tar .text.*serde .text.*serde_core .text.*serde_json)
+    *(.text.*regex_lite .text.*granit_parser .text.*annotate_snippets .text.*_3tar .text.*serde .text.*serde_core .text.*serde_json)
     *(.text.*6health* .text.*serde_json3ser* .text.*serde_json4read* .text.*12Deserializer*7StrRead* .text.*14fabric_manager7metrics* .text.*6schema*)
   }
 } INSERT AFTER .text;
@@ -19,11 +19,11 @@ SECTIONS {
     /* TLS and passwords */
     *libring*.rlib:*(.text .text.*)
     *(.text.*rustls* .text.*webpki* .text.*_4ring* .text.*bcrypt* .text.*blowfish* .text.*base64*)
-    *(.text.*saphyr* .text.*granit* .text.*annotate_snippets* .text.*5guard6config* .text.*5guard6format*)
+    *(.text.*saphyr* .text.*granit* .text.*annotate_snippets* .text.*3web5guard*)
     /* The commands, --demo and the Fabric Manager */
     *(.text.*8one_shot* .text.*8commands* .text.*_3tar* .text.*9simulator* .text.*14fabric_manager*)
-    /* Other formats of the log, help and usage errors */
-    *(.text.*serde* .text.*[jJ]son* .text.*clap_builder6output* .text.*clap_builder5error*)
+    /* Patterns, other formats of the log, help and usage errors */
+    *(.text.*regex_lite* .text.*serde* .text.*[jJ]son* .text.*clap_builder6output* .text.*clap_builder5error*)
     /* Other levels of compression */
     *(.text.*deflate9algorithm[46][fhms]* .text.*flush_block_only* .text.*longest_match*)
     /* Backtraces */

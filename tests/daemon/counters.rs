@@ -55,6 +55,7 @@ async fn a_vl_appears_once_it_counts_and_stays_after_a_clear() {
         assert_eq!(vls().await, ["0", "1", "2", "15"]);
         for count in [9, 0] {
             rig.port(|port| port.vl_counts.entry(6).or_default()[CounterId::RECEIVE_BYTES] = count);
+            rig.port(|port| set(port, "receive_bytes", count));
             assert_eq!(vls().await, ["0", "1", "2", "6", "15"], "{source}");
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{CounterSource, Depth, engines};
 use crate::decode::sysfs;
 use crate::model::counter_table::{UNCAPPED, Unit};
-use crate::model::{CounterId, Counters, Counts, Failure, Family, Faults, VlSet};
+use crate::model::{CounterId, Counters, Counts, Failure, Family, Faults, VlSet, growth};
 use crate::source::link_block::LinkBlock;
 use crate::source::registers::Registers;
 use crate::source::{DevicePort, Directory};
@@ -15,8 +15,8 @@ use crate::system::Machine;
 /// Exact on four lanes at full speed. The driver scales it up for a narrower link.
 pub const FLIT_TIMES_PER_CYCLE: u64 = 2;
 
-/// Most VLs are never used. A scrape asks whether they have carried data, and their other counters
-/// are read this often: by a poll, or by a scrape if no poll has for a while.
+/// Most VLs are never used. They are read this often, by a poll if there is one, and whenever the
+/// others do not account for the port's data.
 const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
 
 type VlFiles = (u8, Vec<(CounterId, String)>);
@@ -37,6 +37,8 @@ pub struct Sysfs {
     machine: Arc<dyn Machine>,
     /// As an uptime.
     swept: Option<Duration>,
+    /// At the last scrape: the flits of the port, and of the VLs in use.
+    flits: [u64; 2],
 }
 
 impl Sysfs {
@@ -49,6 +51,7 @@ impl Sysfs {
             has_had_registers: false,
             machine: Arc::clone(&port.environment.machine),
             swept: None,
+            flits: [0; 2],
         }
     }
 
@@ -72,49 +75,49 @@ impl Sysfs {
         }
     }
 
-    fn read_vls(
-        &mut self,
-        known: VlSet,
-        is_scrape: bool,
-        faults: &mut Faults,
-    ) -> Vec<(u8, Counts)> {
-        let (now, grace) = (self.machine.uptime(), if is_scrape { 2 } else { 1 });
-        self.swept.take_if(|last| now - *last >= SWEEP_INTERVAL * grace);
-        let sweeps = self.swept.is_none();
-        self.swept.get_or_insert(now);
-        let mut vls = Vec::with_capacity(known.iter().count());
-        for (vl, files) in VL_FILES.iter() {
-            let is_due = if known.contains(*vl) {
-                is_scrape
-            } else {
-                sweeps || is_scrape && self.has_carried_data(files)
-            };
-            if !is_due
-                || !files
-                    .iter()
-                    .any(|(_, file)| self.registers.should_have(file) && self.registers.has(file))
-            {
+    fn read_vls(&mut self, vls: VlSet, faults: &mut Faults) -> Vec<(u8, Counts)> {
+        let mut all = Vec::with_capacity(vls.iter().count());
+        for (vl, files) in VL_FILES.iter().filter(|(vl, _)| vls.contains(*vl)) {
+            let registers = &mut self.registers;
+            if !files.iter().any(|(_, file)| registers.should_have(file) && registers.has(file)) {
                 continue;
             }
-            // A bad file of a VL that is not shown costs no value.
-            let faults = if known.contains(*vl) { &mut *faults } else { &mut Faults::default() };
             let mut counts = Counts::default();
             for (id, file) in files {
                 if self.registers.should_have(file) && !self.registers.is_out_of_reach(file) {
                     counts[*id] = self.read_register(*id, file, faults);
                 }
             }
-            vls.push((*vl, counts));
+            all.push((*vl, counts));
         }
-        vls
+        all
     }
 
-    fn has_carried_data(&mut self, files: &[(CounterId, String)]) -> bool {
-        let mut data = files.iter().filter(|(id, _)| id.unit == Unit::Flits);
-        data.any(|(_, file)| {
-            self.registers.should_have(file)
-                && self.registers.read(file).is_ok_and(|flits| flits > 0)
-        })
+    fn is_sweep_due(&mut self, counters: &Counters, known: VlSet, is_scrape: bool) -> bool {
+        let (now, grace) = (self.machine.uptime(), if is_scrape { 2 } else { 1 });
+        self.swept.take_if(|last| now - *last >= SWEEP_INTERVAL * grace);
+        let is_due = self.swept.is_none();
+        self.swept.get_or_insert(now);
+        is_scrape && self.has_stray_data(counters) && self.has_data_beyond(known) || is_due
+    }
+
+    fn has_data_beyond(&mut self, known: VlSet) -> bool {
+        let files = VL_FILES.iter().filter(|(vl, _)| !known.contains(*vl)).flat_map(|it| &it.1);
+        let mut data = files.filter(|(id, _)| id.unit == Unit::Flits);
+        data.any(|(_, file)| self.registers.read(file).is_ok_and(|flits| flits > 0))
+    }
+
+    /// The driver reads one counter after another, so a hundredth may be missing anyway.
+    fn has_stray_data(&mut self, counters: &Counters) -> bool {
+        let flits = |counts: &Counts| {
+            let both = [CounterId::TRANSMIT_BYTES, CounterId::RECEIVE_BYTES];
+            both.map(|id| counts[id].unwrap_or(0)).into_iter().fold(0, u64::wrapping_add)
+        };
+        let of_vls = counters.vls.iter().map(|(_, it)| flits(it)).fold(0, u64::wrapping_add);
+        let now = [flits(&counters.port), of_vls];
+        let before = std::mem::replace(&mut self.flits, now);
+        let [port, vls] = [0, 1].map(|index| growth(before[index], now[index]));
+        vls < port - port / 100
     }
 }
 
@@ -151,7 +154,12 @@ impl CounterSource for Sysfs {
         let mut counters = Counters::default();
         self.read_port(&in_registers, &mut counters, faults);
         if self.has_had_registers {
-            counters.vls = self.read_vls(known, is_scrape, faults);
+            counters.vls = self.read_vls(if is_scrape { known } else { VlSet::NONE }, faults);
+            if self.is_sweep_due(&counters, known, is_scrape) {
+                // A bad file of a VL that is not shown costs no value.
+                let others = VlSet(VlSet::ALL.0 & !known.0);
+                counters.vls.extend(self.read_vls(others, &mut Faults::default()));
+            }
         }
         if !elsewhere.is_empty() {
             match read_standard(&mut self.standard, self.family, &elsewhere, &mut counters, faults)
