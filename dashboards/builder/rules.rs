@@ -87,6 +87,7 @@ fn alert(name: &str, is_first: bool) -> String {
     let what = match name {
         "PortDown" => "down or stuck in Init",
         "PCIeNarrow" => "narrow PCIe",
+        "LinkErrors" => "link errors",
         "LinkQualityMarginal" => "link quality 3, or dips that low",
         "LinkSlow" => "link slow",
         _ => row.headline.trim_prefix("OPA "),

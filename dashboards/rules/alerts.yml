@@ -372,8 +372,8 @@ groups:
         for: 5m
         keep_firing_for: 5m
         annotations:
-          summary: 'Omni-Path: symbol errors.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: symbol errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          summary: 'Omni-Path: link errors.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkerrors

@@ -51,10 +51,9 @@ impl<'a> Evidence<'a> {
         self.snapshot.adapters.iter().map(|adapter| (adapter, self.history.of(adapter)))
     }
 
-    /// Of another family than Omni-Path, only the ports that have been in use.
     fn rails(self, layer: LinkLayer) -> impl Iterator<Item = Rail<'a>> {
         let adapters = self.adapters().filter(move |(it, _)| it.family.link_layer == layer);
-        let all = (1..).zip(adapters).flat_map(move |(position, (adapter, past))| {
+        (1..).zip(adapters).flat_map(move |(position, (adapter, past))| {
             let rail = move |port| Rail {
                 position,
                 adapter,
@@ -63,15 +62,15 @@ impl<'a> Evidence<'a> {
                 policy: self.policy,
             };
             adapter.ports.iter().map(rail)
-        });
-        all.filter(|rail| is_judged(rail.port, rail.past))
+        })
     }
 
     fn findings(self) -> Vec<Finding> {
         let mut findings = Vec::new();
         node::judge(self, &mut findings);
         rails::judge(self, &mut findings);
-        for rail in LinkLayer::VARIANTS.iter().flat_map(|&layer| self.rails(layer)) {
+        let all = LinkLayer::VARIANTS.iter().flat_map(|&layer| self.rails(layer));
+        for rail in all.filter(|rail| is_judged(rail.port, rail.past)) {
             let mut found = Vec::from_iter(link::flapping(rail));
             if rail.port.family.is_omni_path {
                 link::judge(rail, &mut found);

@@ -1,7 +1,7 @@
 //! Findings that take all ports together: how many are Active, and whether they are as expected.
 
 use super::table::CABLE;
-use super::{Evidence, Finding, Kind, Policy, Rail};
+use super::{Evidence, Finding, Kind, Policy, Rail, is_judged};
 use crate::collectors::infiniband;
 use crate::model::{
     Cage, InitReason, LinkLayer, OfflineReason, PhysicalState, Port, PortState, Source,
@@ -50,6 +50,7 @@ fn infiniband(evidence: Evidence, is_alone: bool, findings: &mut Vec<Finding>) {
             }
         });
     }
+    let rails = Vec::from_iter(rails.into_iter().filter(|it| is_judged(it.port, it.past)));
     let expected = if own_rates.is_empty() && is_alone { &policy.expect_rates } else { own_rates };
     rates(&rails, expected, findings);
 }
@@ -65,10 +66,13 @@ fn inactive_ports(
 ) {
     let active = rails.iter().filter(|it| it.port.link().is_active()).count();
     // A port that could not be read might be Active, and must not drain the node.
+    let counts = |it: &&Rail| expected.is_some() || is_judged(it.port, it.past);
+    let rails = Vec::from_iter(rails.iter().filter(counts).copied());
     let unknown = unlisted + rails.iter().filter(|it| it.port.link().state.is_none()).count();
     let wanted = expected.unwrap_or(rails.len().min(1));
     let inactive = || rails.iter().filter_map(|&rail| Some((rail, inactivity(rail.port)?)));
-    let mut lost: Vec<_> = inactive().filter(|(rail, _)| is_in_use(rail)).collect();
+    let mut lost: Vec<_> =
+        inactive().filter(|(rail, _)| is_judged(rail.port, rail.past) && is_in_use(rail)).collect();
     if active + unknown >= wanted {
         return findings.extend(lost.into_iter().map(|(rail, found)| found.about_port(rail)));
     }
@@ -84,7 +88,10 @@ fn inactive_ports(
         findings.iter().any(|it| matches!(it.kind, Kind::NoDriver | Kind::AdapterGone));
     if lost.is_empty() && !lacks_card {
         // The cabled port says most: on a card with two, it is often the second.
-        lost.extend(inactive().min_by_key(|(rail, _)| is_uncabled(rail.port)));
+        lost.extend(
+            inactive()
+                .min_by_key(|(it, _)| (is_uncabled(it.port), it.port.link().is_up() != Some(true))),
+        );
     }
     if lost.is_empty() {
         findings.push(kind.found(&shortfall));

@@ -70,10 +70,7 @@ impl Directory {
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, Failure> {
         let length = match &mut self.refusals {
-            None => {
-                let length = self.folder.read(name, buffer);
-                length.map_err(|error| Failure::io(self.shown(name), &error))?
-            }
+            None => self.folder.read(name, buffer),
             Some(refusals) => {
                 let read = || {
                     let length = self.folder.read(name, buffer)?;
@@ -84,6 +81,7 @@ impl Directory {
                 refusals.attempt(name, read).ok_or(Failure::new(Reason::Declined, ""))?
             }
         };
+        let length = length.map_err(|error| Failure::io(self.shown(name), &error))?;
         let text = text(&buffer[..length]);
         parse(&text).ok_or_else(|| {
             let start: String = text.chars().take(QUOTED_CHARACTERS).collect();

@@ -68,7 +68,14 @@ fn probe(
     ports.sort_unstable();
     ports.dedup();
     if !ports.is_empty() || !family.is_omni_path {
-        ports.retain(|port| !runs_ethernet(environment, &path.join(format!("ports/{port}"))));
+        // A port of any card but the 100 Series may run Ethernet instead.
+        ports.retain(|port| {
+            let layer = environment.read(&path, &format!("ports/{port}/link_layer"), sysfs::text);
+            match layer.as_deref() {
+                Some("InfiniBand") => true,
+                other => family.is_omni_path && other != Some("Ethernet"),
+            }
+        });
         ports.first()?;
     }
     let pci_address = environment.link_name(&path.join("device"));
@@ -90,9 +97,4 @@ fn family(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<&'s
         (_, Some(PciId(CORNELIS, _))) => Some(Family::LATER),
         _ => driver.filter(|driver| DRIVERS.contains(driver)).map(|_| Family::LATER),
     }
-}
-
-/// As a port of any card but the 100 Series may.
-fn runs_ethernet(environment: &Environment, port: &Path) -> bool {
-    environment.read(port, "link_layer", sysfs::text).is_some_and(|layer| layer == "Ethernet")
 }

@@ -8,11 +8,12 @@ use std::time::Duration;
 use crate::system::{Machine, QUERY_TIMEOUT};
 
 const PAUSE: Duration = Duration::from_mins(10);
+const PAUSE_AFTER_SILENCE: Duration = Duration::from_mins(1);
 
 /// Of the files of one directory. Times are uptimes.
 pub struct Refusals {
     machine: Arc<dyn Machine>,
-    /// When each last refused, or `None` if it answered.
+    /// When each last refused, or `None` once it has answered.
     files: BTreeMap<String, Option<Duration>>,
     /// When the firmware last kept us waiting in vain, as it would for any other file.
     silent_at: Option<Duration>,
@@ -23,26 +24,27 @@ impl Refusals {
         Self { machine, files: BTreeMap::new(), silent_at: None }
     }
 
-    /// `None` if the file refuses, or has done so lately.
+    /// `None` for a file that has only ever refused. From any other, an error is a fault.
     pub fn attempt(
         &mut self,
         name: &str,
         read: impl FnOnce() -> io::Result<usize>,
-    ) -> Option<usize> {
+    ) -> Option<io::Result<usize>> {
         let (now, past) = (self.machine.uptime(), self.files.get(name).copied());
-        if past.flatten().max(self.silent_at).is_some_and(|at| now - at < PAUSE) {
+        let has_answered = past == Some(None);
+        if past.flatten().is_some_and(|at| now - at < PAUSE) {
             return None;
         }
-        let length = read().ok();
-        // One that has just answered gets a second chance at once.
-        if length.is_none() && past == Some(None) {
-            self.files.remove(name);
-            return None;
+        if self.silent_at.is_some_and(|at| now - at < PAUSE_AFTER_SILENCE) {
+            return has_answered.then(|| Err(io::ErrorKind::TimedOut.into()));
         }
-        self.files.insert(name.to_owned(), length.is_none().then_some(now));
-        if length.is_none() && self.machine.uptime() - now > QUERY_TIMEOUT / 2 {
+        let result = read();
+        if !has_answered {
+            self.files.insert(name.to_owned(), result.is_err().then_some(now));
+        }
+        if result.is_err() && self.machine.uptime() - now > QUERY_TIMEOUT / 2 {
             self.silent_at = Some(now);
         }
-        length
+        (has_answered || result.is_ok()).then_some(result)
     }
 }

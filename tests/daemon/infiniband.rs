@@ -2,7 +2,7 @@
 
 use omnipath_exporter::collectors;
 use omnipath_exporter::commands::status;
-use omnipath_exporter::health::Kind;
+use omnipath_exporter::health::{Kind, Policy};
 use omnipath_exporter::model::{CounterId, PortState};
 use omnipath_exporter::simulator::{SimulatedAdapter, SimulatedNode, SimulatedPort};
 
@@ -22,7 +22,7 @@ fn of_mlx5(name: &str) -> String {
 #[test]
 fn words_are_four_bytes_beside_flits_of_eight_and_ethernet_stays_out() {
     let tree = Tree::of(node_where(|node| set(node.port(), "transmit_bytes", 1001)));
-    for (port, layer) in [(1, "InfiniBand"), (2, "Ethernet")] {
+    for (port, layer) in [(1, "InfiniBand"), (2, "Ethernet"), (3, "Unknown")] {
         let files = [
             ("link_layer", layer),
             ("state", "2: INIT"),
@@ -45,7 +45,7 @@ fn words_are_four_bytes_beside_flits_of_eight_and_ethernet_stays_out() {
     assert_eq!(value("port_state", "mlx4_0"), Some(2.0));
     assert_eq!(scrape.label(r#"port_info{device="mlx4_0"}"#, "link_layer"), Some("infiniband"));
     assert_eq!(scrape.value("devices"), Some(1.0));
-    assert!(!scrape.text.contains("port=\"2\""));
+    assert!(!scrape.text.contains("port=\"2\"") && !scrape.text.contains("port=\"3\""));
     assert!(!tree.serve(&[]).scrape().text.contains("mlx4"));
 }
 
@@ -90,7 +90,12 @@ fn guest(node: &mut SimulatedNode) -> &mut SimulatedPort {
 
 #[test]
 fn each_family_is_counted_and_expected_by_itself() {
-    let cases: [(&str, Change, &str); 15] = [
+    let cases: [(&str, Change, &str); 16] = [
+        (
+            "--expect-ports=infiniband=1",
+            |node| (guest(node).state, guest(node).lid) = (PortState::INIT, 0xffff),
+            "FAILED: no Active InfiniBand port (mlx5_0 port 1: Init, waiting",
+        ),
         ("", |_| {}, "OK: 1 of 1 ports Active; InfiniBand: 1 Active"),
         ("", |node| node.port().go_down(2), "FAILED: no Active port (hfi1_0"),
         ("--expect-ports=1", |node| _ = node.adapters.remove(0), "FAILED: no Active port"),
@@ -198,13 +203,27 @@ async fn a_function_that_refuses_is_no_finding_and_is_not_asked_at_each_scrape()
     {
         let mut node = mixed_node(|_| {});
         node.broken_files.insert(format!("mlx5_0/ports/1{place}"), answer);
-        let rig = Rig::with(node, settings_with(collectors::infiniband::COLLECTOR));
+        node.broken_files.insert("link_layer".into(), Ok(b"InfiniBand".into()));
+        let policy = Policy { expect_infiniband_ports: Some(1), ..Policy::default() };
+        let rig = Rig::judging(node, settings_with(collectors::infiniband::COLLECTOR), policy);
         rig.scrape_after(2).await;
         let before = rig.simulator.change(|node| node.failed_reads);
         assert_eq!(rig.findings().await, []);
         assert_eq!(rig.scrape_after(10).await.value("health"), Some(0.0));
         assert_eq!(rig.simulator.change(|node| node.failed_reads), before, "{place}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_port_that_has_worked_is_a_fault_while_it_refuses_and_is_back_at_once() {
+    let rig = Rig::with(mixed_node(|_| {}), settings_with(collectors::infiniband::COLLECTOR));
+    rig.scrape().await;
+    rig.simulator.change(|node| node.broken_files.insert("mlx5_0/ports/1/state".into(), Err(22)));
+    let scrape = rig.scrape_after(30).await;
+    assert_eq!(scrape.value(r#"collector_success{collector="infiniband"}"#), Some(0.0));
+    assert_eq!(scrape.value("health"), Some(0.0));
+    rig.simulator.change(|node| (node.broken_files.clear(), guest(node).go_down(0)));
+    assert_eq!(rig.scrape().await.value("health"), Some(2.0));
 }
 
 #[test]
