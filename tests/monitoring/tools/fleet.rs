@@ -149,6 +149,10 @@ impl Member {
                 collectors::infiniband::COLLECTOR,
             ]);
         }
+        // It holds two files open, which 10,000 nodes in one process cannot.
+        defaults
+            .collectors
+            .retain(|it| index == 0 || it.name != collectors::process::COLLECTOR.name);
         let settings = Settings {
             poll_interval: Some(pace.scrape_interval()),
             refresh_interval: pace.shorten(defaults.refresh_interval),
