@@ -79,7 +79,7 @@ fn it_runs_without_privileges_and_leaves_notes_that_all_can_read() {
     assert_eq!(exporter.property("Result"), "success");
     let as_nobody = "setpriv --reuid nobody --regid nogroup --clear-groups";
     let notes = node.run(&format!("{as_nobody} grep -r . /run/omnipath-exporter"));
-    assert!(notes.contains("link-downs"), "{notes}");
+    assert!(notes.contains(r#""link_downs":{"count":1,"#), "{notes}");
 }
 
 #[test]
