@@ -183,9 +183,7 @@ static void remove(struct pci_dev *pdev)
 
 	debugfs_remove(chip->debugfs);
 	chip->knob.sm = 0;
-	chip->knob.sa = SA_ABSENT;
 	chip->knob.lost_commands = 0;
-	flush_work(&chip->wire_work);
 	cancel_delayed_work_sync(&chip->manager_work);
 	cancel_work_sync(&chip->repress_work);
 	real_driver->remove(pdev);

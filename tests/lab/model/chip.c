@@ -82,29 +82,23 @@ static void apply_rates(struct work_struct *work)
 }
 
 /*
- * Packets are lost, but their buffers must come back: queries to the port itself share
+ * Even the buffers of packets that are lost must come back: queries to the port itself share
  * their send queues, and would wait behind them for ever. The guest has no IOMMU.
  */
-static void discard_pio(struct chip *chip, u32 offset, u64 value)
+static void send_pio(struct chip *chip, u32 offset, u64 value)
 {
 	unsigned int context = offset >> 16 & 0xff;
 	u64 credits = REG(chip, SEND_CTXT_CREDIT_RETURN_ADDR + CONTEXT_STRIDE * context);
 
 	/* A packet's first block goes to the upper half of the window. */
-	if (offset >= TXE_PIO_SIZE / 2) {
-		chip->pio_head[offset / 8 % 8] = value;
-		if (offset / 8 % 8 == 7) {
-			TALLY(chip, packets_sent, 1);
-			manager_overhear(chip);
-		}
-	}
+	wire_send_word(chip, value, offset >= TXE_PIO_SIZE / 2 && offset / 8 % 8 == 0);
 	if (++chip->pio_words[context] % 8 || !credits)
 		return;
 	((u64 *)phys_to_virt(credits))[context % 8] = chip->pio_words[context] / 8 & CR_COUNTER_MASK;
 	chip_interrupt(chip, IS_SENDCREDIT_START + context);
 }
 
-static void discard_dma(struct chip *chip, unsigned int engine, u64 tail)
+static void send_dma(struct chip *chip, unsigned int engine, u64 tail)
 {
 	u32 base = CONTEXT_STRIDE * engine;
 	u64 head_copy = REG(chip, SEND_DMA_HEAD_ADDR + base);
@@ -113,7 +107,7 @@ static void discard_dma(struct chip *chip, unsigned int engine, u64 tail)
 	REG(chip, SEND_DMA_HEAD + base) = tail;
 	if (head == tail || !(REG(chip, SEND_DMA_CTRL + base) & SEND_DMA_CTRL_SDMA_ENABLE_SMASK))
 		return;
-	wire_send(chip, phys_to_virt(REG(chip, SEND_DMA_BASE_ADDR + base)), head, tail);
+	wire_send_dma(chip, phys_to_virt(REG(chip, SEND_DMA_BASE_ADDR + base)), head, tail);
 	if (head_copy)
 		*(u64 *)phys_to_virt(head_copy) = tail;
 	chip_interrupt(chip, IS_SDMA_IDLE_START + engine);
@@ -193,7 +187,7 @@ static void write_register(struct chip *chip, u32 offset, u64 value)
 		REG(chip, offset - CCE_INT_CLEAR + CCE_INT_STATUS) &= ~value;
 	n = instance(offset, SEND_DMA_TAIL, TXE_NUM_SDMA_ENGINES);
 	if (n >= 0)
-		discard_dma(chip, n, value);
+		send_dma(chip, n, value);
 	/* The driver starts an engine by halting it, and then waits for this "error". */
 	n = instance(offset, SEND_DMA_CTRL, TXE_NUM_SDMA_ENGINES);
 	if (n >= 0 && value & ~old & SEND_DMA_CTRL_SDMA_HALT_SMASK) {
@@ -243,7 +237,7 @@ void model_write(u64 value, volatile void __iomem *address)
 	if (!chip_in_background(chip) && offset < TXE_PIO_SEND && instance(offset, SEND_DMA_TAIL, TXE_NUM_SDMA_ENGINES) < 0)
 		TALLY(chip, register_writes, 1);
 	if (offset >= TXE_PIO_SEND)
-		discard_pio(chip, offset - TXE_PIO_SEND, value);
+		send_pio(chip, offset - TXE_PIO_SEND, value);
 	else
 		write_register(chip, offset, value);
 	spin_unlock_irqrestore(&chip->lock, flags);
@@ -273,7 +267,8 @@ int chip_power_on(struct chip *chip)
 	INIT_DELAYED_WORK(&chip->rate_work, apply_rates);
 	INIT_DELAYED_WORK(&chip->manager_work, manager_sweep);
 	INIT_WORK(&chip->repress_work, manager_repress);
-	INIT_WORK(&chip->wire_work, wire_carry);
+	INIT_LIST_HEAD(&chip->outgoing);
+	init_waitqueue_head(&chip->has_outgoing);
 	init_waitqueue_head(&chip->unstuck);
 	INIT_KFIFO(chip->traps);
 #define X(name, initial) chip->knob.name = initial;
@@ -305,6 +300,5 @@ void chip_power_off(struct chip *chip)
 	cancel_delayed_work_sync(&chip->manager_work);
 	cancel_delayed_work_sync(&chip->rate_work);
 	cancel_work_sync(&chip->interrupt_work);
-	flush_work(&chip->wire_work);
 	vfree(chip->registers);
 }

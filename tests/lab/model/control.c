@@ -175,4 +175,5 @@ void control_add(struct chip *chip, struct dentry *root)
 	debugfs_create_file("command", 0200, chip->debugfs, chip, &command_fops);
 	debugfs_create_file("knobs", 0400, chip->debugfs, chip, &knobs_fops);
 	debugfs_create_file("tallies", 0400, chip->debugfs, chip, &tallies_fops);
+	debugfs_create_file("wire", 0600, chip->debugfs, chip, &wire_fops);
 }

@@ -132,16 +132,12 @@ void manager_sweep(struct work_struct *work)
 }
 
 /* The driver repeats a trap until it is answered. */
-void manager_overhear(struct chip *chip)
+void manager_overhear(struct chip *chip, const struct ib_mad_hdr *mad)
 {
-	enum { CONTROL_WORD = 8, HEADERS = 28 };
-	struct ib_mad_hdr mad;
-
-	memcpy(&mad, (u8 *)chip->pio_head + CONTROL_WORD + HEADERS, sizeof(mad));
-	if (mad.mgmt_class != IB_MGMT_CLASS_SUBN_LID_ROUTED || mad.method != IB_MGMT_METHOD_TRAP)
+	if (mad->mgmt_class != IB_MGMT_CLASS_SUBN_LID_ROUTED || mad->method != IB_MGMT_METHOD_TRAP)
 		return;
 	TALLY(chip, traps_sent, 1);
-	if (chip->knob.sm && kfifo_put(&chip->traps, mad.tid))
+	if (chip->knob.sm && kfifo_put(&chip->traps, mad->tid))
 		queue_work(system_long_wq, &chip->repress_work);
 }
 
