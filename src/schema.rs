@@ -110,6 +110,11 @@ impl<const N: usize> Series<'_, N> {
     pub fn info(&mut self, labels: [Label; N]) {
         self.add(labels, true);
     }
+
+    /// The same with only the first few labels, where the others would all be empty.
+    pub fn short_info(&mut self, labels: &[Label]) {
+        (self.sink)(self.scope, labels, true.into());
+    }
 }
 
 impl<S: Scope> Metric<S> {

@@ -6,7 +6,7 @@ use strum::VariantArray;
 pub const MARK: &str = "      # Generated from here on, by `cargo run --example dashboards`.\n";
 
 /// The cable worklist, most urgent first.
-const SYMPTOMS: [(u8, &str, &str); 11] = [
+const SYMPTOMS: [(u8, &str, &str); 12] = [
     (90, "PortDown", "Down or stuck in Init"),
     (80, "LinkQualityBad", "Link quality 1 or 2"),
     (70, "LinkFlapping", "Flapping"),
@@ -16,6 +16,7 @@ const SYMPTOMS: [(u8, &str, &str); 11] = [
     (48, "ReplaysHigh", "Very many replays"),
     (45, "LinkQualityMarginal", "Link quality 3"),
     (40, "OpticalPowerLow", "Low optical power"),
+    (35, "Miscabled", "Not cabled as planned"),
     (30, "CableHot", "Cable hot"),
     (20, "ReplaysRising", "Many replays"),
 ];
@@ -23,7 +24,8 @@ const SYMPTOMS: [(u8, &str, &str); 11] = [
 const DESCRIPTION: &str = "{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}\
     {{ with $labels.port }} port {{ . }}{{ end }}: WHAT\
     {{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.\
-    {{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}";
+    {{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}\
+    {{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}";
 
 /// A cable that has been pulled has no series, so this looks back.
 const CABLE_LENGTH: &str = r#"{{ if $labels.port }}{{ with printf "last_over_time(omnipath_cable_length_meters{cluster=%q, fabric=%q, instance=%q, device=%q, port=%q}[24h])" $labels.cluster $labels.fabric $labels.instance $labels.device $labels.port | query }}{{ . | first | value }} m{{ end }}{{ end }}"#;
@@ -88,6 +90,7 @@ fn alert(name: &str, is_first: bool) -> String {
         "PortDown" => "down or stuck in Init",
         "PCIeNarrow" => "narrow PCIe",
         "LinkErrors" => "link errors",
+        "Miscabled" => "not cabled as planned",
         "LinkQualityMarginal" => "link quality 3, or dips that low",
         "LinkSlow" => "link slow",
         _ => row.headline.trim_prefix("OPA "),
@@ -95,7 +98,8 @@ fn alert(name: &str, is_first: bool) -> String {
     let reseat = "Reseat the cable at both ends, and replace it if that does not help.";
     let action = match name {
         "PortDown" => {
-            format!("Run `omnipath-exporter status` on the node. If it blames the cable: {reseat}")
+            let on_node = "Run `omnipath-exporter status` on the node. If it blames the cable: ";
+            ["{{ if $labels.device }}", on_node, "{{ end }}", reseat].concat()
         }
         _ => row.advice.replace(CABLE, reseat).replace(PORT, "-h ADAPTER -p PORT"),
     };

@@ -67,6 +67,7 @@
     process_start_time_seconds|\
     omnipath_fabric_manager_query_success|\
     omnipath_fabric_manager_queries_total|\
+    omnipath_fabric_quarantined_info|\
     omnipath_port_transmit_wait_ticks_total|\
     omnipath_collector_duration_seconds|\
     omnipath_collector_errors_total"

@@ -241,6 +241,18 @@ groups:
           action: Read the exporter's log on one of them.
           runbook: docs/runbook.md#omnipathfabricmanagerqueriesfailing
 
+      - alert: OmniPathFabricManagerUnread
+        expr: group without (job, collector) (omnipath_collector_success{collector="fabric"} == 0)
+        for: 15m
+        keep_firing_for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The Omni-Path switches' links cannot be judged.
+          description: >-
+            {{ $labels.instance }} gets no whole and recent sweep from its Fabric Manager, or cannot use its topology file.
+          action: Read the exporter's log there.
+          runbook: docs/runbook.md#omnipathfabricmanagerunread
+
       - alert: OmniPathRecordingRulesMissing
         expr: count by (cluster, fabric) (omnipath_devices) unless omnipath:fabric_nodes:count
         for: 15m
@@ -262,8 +274,8 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: down or stuck in Init.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: down or stuck in Init{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
-          action: 'Run `omnipath-exporter status` on the node. If it blames the cable: Reseat the cable at both ends, and replace it if that does not help.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: down or stuck in Init{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
+          action: '{{ if $labels.device }}Run `omnipath-exporter status` on the node. If it blames the cable: {{ end }}Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: &length '{{ if $labels.port }}{{ with printf "last_over_time(omnipath_cable_length_meters{cluster=%q, fabric=%q, instance=%q, device=%q, port=%q}[24h])" $labels.cluster $labels.fabric $labels.instance $labels.device $labels.port | query }}{{ . | first | value }} m{{ end }}{{ end }}'
           runbook: docs/runbook.md#omnipathportdown
 
@@ -273,7 +285,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: driver missing.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: driver missing{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: driver missing{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Run `modprobe hfi1`, and read `dmesg | grep hfi`.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathdrivermissing
@@ -284,7 +296,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: bad link quality.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: bad link quality{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: bad link quality{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Fix it soon. Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkqualitybad
@@ -295,7 +307,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: link flapping.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link flapping{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link flapping{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkflapping
@@ -307,7 +319,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: 'Omni-Path: collector fails.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: collector fails{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: collector fails{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'The log names the cause. For a command, give --log.level=info.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathcollectorfailing
@@ -318,7 +330,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: adapter gone.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: adapter gone{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: adapter gone{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Power-cycle the node, and reseat the card if it stays away.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathadaptergone
@@ -329,7 +341,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: link quality 3, or dips that low.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link quality 3, or dips that low{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link quality 3, or dips that low{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Fix in the next maintenance window. Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkqualitymarginal
@@ -340,7 +352,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: lane lost.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: lane lost{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: lane lost{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlanelost
@@ -351,7 +363,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: link narrow.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link narrow{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link narrow{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinknarrow
@@ -362,7 +374,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: link slow.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link slow{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link slow{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check the switch port''s speed setting. Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkslow
@@ -373,7 +385,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: link errors.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: link errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathlinkerrors
@@ -384,7 +396,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: many replays.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: many replays{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: many replays{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathreplayshigh
@@ -395,7 +407,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: cable hot.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: cable hot{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: cable hot{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check the airflow at the back of the node.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathcablehot
@@ -406,10 +418,21 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: dim light.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: dim light{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: dim light{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Look for a tight bend. Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathopticalpowerlow
+
+      - alert: OmniPathMiscabled
+        expr: 'group without (finding) (omnipath:fault:info{finding=~"link-missing|link-unexpected|link-miscabled"})'
+        for: 15m
+        keep_firing_for: 5m
+        annotations:
+          summary: 'Omni-Path: not cabled as planned.'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: not cabled as planned{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
+          action: 'Cable it as the topology file says, or correct the file. `opareport -o verifylinks -T FILE` shows both.'
+          cable_length: *length
+          runbook: docs/runbook.md#omnipathmiscabled
 
       - alert: OmniPathSubnetMismatch
         expr: 'group without (finding) (omnipath:fault:info{finding=~"wrong-subnet"})'
@@ -417,7 +440,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: wrong subnet.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: wrong subnet{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: wrong subnet{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check which fabric the cable leads to, and the Fabric Manager''s SubnetPrefix.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathsubnetmismatch
@@ -428,7 +451,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: P_Key missing.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: P_Key missing{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: P_Key missing{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check the node''s vFabric membership in the Fabric Manager.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathpkeymissing
@@ -439,7 +462,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: packets refused.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: packets refused{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: packets refused{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check the node''s vFabric membership in the Fabric Manager.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathconstrainterrors
@@ -450,7 +473,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: VL stalled.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: VL stalled{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: VL stalled{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check the VL''s buffers, and its vFabric''s bandwidth in the Fabric Manager.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathvirtuallanestalled
@@ -461,7 +484,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: counter stuck.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: counter stuck{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: counter stuck{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'It hides further errors. Find out why it got there, and then clear the port''s counters with `opapmaquery -h ADAPTER -p PORT -o clearportstatus`.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathcountersaturated
@@ -472,7 +495,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: slow PCIe.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: slow PCIe{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: slow PCIe{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the card, and check that its slot and the BIOS allow its full speed and width.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathpcieslow
@@ -483,7 +506,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: narrow PCIe.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: narrow PCIe{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: narrow PCIe{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Reseat the card, and check that its slot and the BIOS allow its full speed and width.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathpcienarrow
@@ -494,7 +517,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: PCIe errors.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: PCIe errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: PCIe errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Read `journalctl -k | grep -iE ''hfi|aer''`, and reseat the card. Replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathpcieerrors
@@ -505,7 +528,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: chip errors.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: chip errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: chip errors{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Read `journalctl -k | grep -iE ''hfi|aer''`, and reseat the card. Replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathchiperrors
@@ -516,7 +539,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: SDMA halts.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: SDMA halts{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: SDMA halts{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Find the cause with `dmesg | grep -i sdma`. A job that sends bad packets can be one.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathsdmahalts
@@ -527,7 +550,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: adapter hot.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: adapter hot{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: adapter hot{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Check the node''s fans and airflow.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathadapterhot
@@ -538,7 +561,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: memlock limited.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: memlock limited{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: memlock limited{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'PSM2 fails in its jobs. Set LimitMEMLOCK=infinity for that daemon and restart it. For Slurm, also set PropagateResourceLimitsExcept=MEMLOCK in slurm.conf.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathmemlocklimited
@@ -549,7 +572,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: memlock spreads.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: memlock spreads{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: memlock spreads{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'PSM2 fails in a job whose submitter has a low limit. Set PropagateResourceLimitsExcept=MEMLOCK in slurm.conf, and restart slurmd.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathmemlockpropagated
@@ -560,7 +583,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: PSM2 unusable.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: PSM2 unusable{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: PSM2 unusable{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Install libpsm2, whose udev rule opens the file to all, and reload the driver.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathpsm2unusable
@@ -571,7 +594,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: node unnamed.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: node unnamed{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: node unnamed{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Start rdma-ndd, so that fabric tools show this node''s name.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathnodedescriptionunset
@@ -582,7 +605,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: replays rising.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: replays rising{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: replays rising{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'No data is lost. If they keep rising: Reseat the cable at both ends, and replace it if that does not help.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathreplaysrising
@@ -593,7 +616,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: congestion.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: congestion{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: congestion{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Look downstream, for many senders to one receiver or a slow link.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathcongestion
@@ -604,7 +627,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: verbs timeouts.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: verbs timeouts{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: verbs timeouts{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Look for a bad link on the way with `opareport -o errors`.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathverbstimeouts
@@ -615,7 +638,7 @@ groups:
         keep_firing_for: 5m
         annotations:
           summary: 'Omni-Path: verbs retries.'
-          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: verbs retries{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}.{{ end }}'
+          description: '{{ $labels.instance }}{{ with $labels.device }} {{ . }}{{ end }}{{ with $labels.port }} port {{ . }}{{ end }}: verbs retries{{ with or $labels.counter $labels.vl $labels.pci_address $labels.process $labels.collector }} ({{ . }}){{ end }}.{{ with $labels.switch_port }} Switch {{ . }}, cable {{ $labels.cable_serial }}{{ with $labels.cable_label }}, labelled {{ . }}{{ end }}.{{ end }}'
           action: 'Look for a bad link on the way with `opareport -o errors`.'
           cable_length: *length
           runbook: docs/runbook.md#omnipathverbsretries

@@ -12,8 +12,8 @@ groups:
       - record: omnipath:finding:info
         expr: |
           group without (job) (
-            omnipath_finding
-            or last_over_time(omnipath_finding[3m]) unless on (cluster, fabric, instance) omnipath_health
+            omnipath_finding{scope=""}
+            or last_over_time(omnipath_finding{scope=""}[3m]) unless on (cluster, fabric, instance) omnipath_health
             or omnipath:port_odd_subnet:info
           )
 
@@ -141,6 +141,38 @@ groups:
           unless on (cluster, fabric) omnipath:fabric_outage:count
           or omnipath:finding:info{port!=""} unless on (cluster, fabric, instance, device, port) omnipath:port_lost:info
 
+      # What --collector.fabric finds on links, on whichever host the master runs. It outlasts a failover.
+      - record: omnipath:link_finding:info
+        expr: |
+          group by (cluster, fabric, finding, severity, counter, neighbor_guid, neighbor_port, neighbor_name, node_name, node_port, cable_label) (
+            last_over_time(omnipath_finding{scope="fabric"}[3m]))
+
+      # The node at the other end of such a link, if we scrape it.
+      - record: omnipath:link_node:info
+        expr: |
+          topk by (cluster, fabric, neighbor_guid, neighbor_port) (1, label_replace(
+            group by (cluster, fabric, instance, device, port, neighbor_guid, neighbor_port) (
+              omnipath_port_neighbor_info and on (cluster, fabric, neighbor_guid, neighbor_port) omnipath:link_finding:info)
+            * on (cluster, fabric, instance, device, port) group_left (serial_number)
+              topk by (cluster, fabric, instance, device, port) (1, omnipath_cable_info),
+          "cable_serial", "$1", "serial_number", "(.*)"))
+
+      # A link's finding is put to that node, or else to the name of the other end. It gives way to
+      # a node that finds the same, or has lost the port.
+      - record: omnipath:link_fault:info
+        expr: |
+          label_join(group without (node_name, node_port) (
+            (
+              omnipath:link_finding:info{severity!="info"}
+              * on (cluster, fabric, neighbor_guid, neighbor_port) group_left (instance, device, port, cable_serial) omnipath:link_node:info
+              or on (cluster, fabric, neighbor_guid, neighbor_port) label_replace(label_replace(
+                omnipath:link_finding:info{severity!="info"}, "instance", "$1", "node_name", "(.*)"), "port", "$1", "node_port", "(.*)")
+            )
+            unless on (cluster, fabric, neighbor_guid, neighbor_port, finding) omnipath:finding:info
+            unless on (cluster, fabric, neighbor_guid, neighbor_port)
+              omnipath:finding:info{finding=~"no-active-port|too-few-ports|port-down|flapping", neighbor_guid!=""}
+          ), "switch_port", " port ", "neighbor_name", "neighbor_port")
+
       # The findings that alert, with the words that a technician needs.
       - record: omnipath:fault:info
         expr: |
@@ -151,7 +183,8 @@ groups:
                 (topk by (cluster, fabric, neighbor_guid) (1, omnipath:switch_name:last_seen_seconds) >= bool 0),
               "switch_port", " port ", "neighbor_name", "neighbor_port")
             or ignoring (neighbor_name, switch_port)
-            label_join(omnipath:port_fault:info, "switch_port", " port ", "neighbor_guid", "neighbor_port"),
+            label_join(omnipath:port_fault:info, "switch_port", " port ", "neighbor_guid", "neighbor_port")
+            or omnipath:link_fault:info,
           "switch_port", "unknown", "neighbor_guid", ""), "cable_serial", "unknown", "cable_serial", "")
 
   - name: omnipath-managers
@@ -260,6 +293,9 @@ groups:
       - record: omnipath:port_symptom:rank
         labels: {symptom: Low optical power}
         expr: 40 * group without (alertname, alertstate, severity, counter) (ALERTS{alertname=~"OmniPathOpticalPowerLow", alertstate="firing"})
+      - record: omnipath:port_symptom:rank
+        labels: {symptom: Not cabled as planned}
+        expr: 35 * group without (alertname, alertstate, severity, counter) (ALERTS{alertname=~"OmniPathMiscabled", alertstate="firing"})
       - record: omnipath:port_symptom:rank
         labels: {symptom: Cable hot}
         expr: 30 * group without (alertname, alertstate, severity, counter) (ALERTS{alertname=~"OmniPathCableHot", alertstate="firing"})

@@ -53,7 +53,7 @@ _omnipath__exporter() {
 
     case "${cmd}" in
         omnipath__exporter)
-            opts="-h -V --config.file --web.listen-address --web.telemetry-path --web.config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
+            opts="-h -V --config.file --web.listen-address --web.telemetry-path --web.config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --fabric.topology --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.fabric --no-collector.fabric --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help --version status check dump capture help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -92,11 +92,11 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --fail-on)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --ignore)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -120,6 +120,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --fabric-manager.interval)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fabric.topology)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -188,6 +192,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
@@ -231,7 +239,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__capture)
-            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --fabric.topology --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.fabric --no-collector.fabric --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -269,6 +277,10 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --fabric.topology)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --config.file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -290,11 +302,11 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --fail-on)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --ignore)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -370,6 +382,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
@@ -413,7 +429,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__check)
-            opts="-h --reason --replay --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --reason --replay --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --fabric.topology --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.fabric --no-collector.fabric --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -451,6 +467,10 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --fabric.topology)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --config.file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -472,11 +492,11 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --fail-on)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --ignore)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -552,6 +572,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
@@ -595,7 +619,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__dump)
-            opts="-h --output --timer --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --output --timer --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --fabric.topology --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.fabric --no-collector.fabric --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -633,6 +657,10 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --fabric.topology)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --config.file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -654,11 +682,11 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --fail-on)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --ignore)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -734,6 +762,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
@@ -861,7 +893,7 @@ _omnipath__exporter() {
             return 0
             ;;
         omnipath__exporter__subcmd__status)
-            opts="-h --json --brief --no-header --replay --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
+            opts="-h --json --brief --no-header --replay --web.listen-address --web.telemetry-path --web.config.file --poll.interval --refresh.interval --cable.interval --fabric-manager.interval --fabric.topology --config.file --expect-ports --expect-rate --expect-subnet-prefix --expect-pkey --expect-psm2 --fail-on --ignore --limit --source --memlock.process --collector.infiniband.device-exclude --demo --collector.counters --no-collector.counters --collector.link --no-collector.link --collector.vl --no-collector.vl --collector.cable --no-collector.cable --collector.diagnostics --no-collector.diagnostics --collector.device --no-collector.device --collector.temperature --no-collector.temperature --collector.pcie --no-collector.pcie --collector.ipoib --no-collector.ipoib --collector.driverless --no-collector.driverless --collector.memlock --no-collector.memlock --collector.slurm --no-collector.slurm --collector.process --no-collector.process --collector.fabric-manager --no-collector.fabric-manager --collector.fabric --no-collector.fabric --collector.infiniband --no-collector.infiniband --path.sysfs --path.procfs --path.dev --path.run --path.opapmaquery --log.level --log.format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -899,6 +931,10 @@ _omnipath__exporter() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --fabric.topology)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --config.file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -920,11 +956,11 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --fail-on)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --ignore)
-                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "no-active-port too-few-ports no-driver link-quality-bad flapping unreadable link-quality-unknown port-down adapter-gone link-quality-low link-quality-dips lane-lost link-narrow link-slow rate-low link-errors symbol-errors replays-high cable-hot optical-power-low link-missing link-unexpected link-miscabled wrong-subnet pkey-missing constraint-errors vl-stalled counter-saturated pcie-slow pcie-errors chip-errors sdma-halts adapter-hot memlock-limited memlock-propagated psm2-unusable node-description old-errors replays-rising congestion verbs-timeouts verbs-retries collector-failing" -- "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -1000,6 +1036,10 @@ _omnipath__exporter() {
                     return 0
                     ;;
                 --collector.fabric-manager)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --collector.fabric)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_omnipath_exporter_global_optspecs
-    string join \n config.file= web.listen-address= web.telemetry-path= web.config.file= expect-ports= expect-rate= expect-subnet-prefix= expect-pkey= expect-psm2 fail-on= ignore= limit= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= memlock.process= collector.infiniband.device-exclude= demo= collector.counters= no-collector.counters collector.link= no-collector.link collector.vl= no-collector.vl collector.cable= no-collector.cable collector.diagnostics= no-collector.diagnostics collector.device= no-collector.device collector.temperature= no-collector.temperature collector.pcie= no-collector.pcie collector.ipoib= no-collector.ipoib collector.driverless= no-collector.driverless collector.memlock= no-collector.memlock collector.slurm= no-collector.slurm collector.process= no-collector.process collector.fabric-manager= no-collector.fabric-manager collector.infiniband= no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
+    string join \n config.file= web.listen-address= web.telemetry-path= web.config.file= expect-ports= expect-rate= expect-subnet-prefix= expect-pkey= expect-psm2 fail-on= ignore= limit= source= poll.interval= refresh.interval= cable.interval= fabric-manager.interval= fabric.topology= memlock.process= collector.infiniband.device-exclude= demo= collector.counters= no-collector.counters collector.link= no-collector.link collector.vl= no-collector.vl collector.cable= no-collector.cable collector.diagnostics= no-collector.diagnostics collector.device= no-collector.device collector.temperature= no-collector.temperature collector.pcie= no-collector.pcie collector.ipoib= no-collector.ipoib collector.driverless= no-collector.driverless collector.memlock= no-collector.memlock collector.slurm= no-collector.slurm collector.process= no-collector.process collector.fabric-manager= no-collector.fabric-manager collector.fabric= no-collector.fabric collector.infiniband= no-collector.infiniband path.sysfs= path.procfs= path.dev= path.run= path.opapmaquery= log.level= log.format= h/help V/version
 end
 
 function __fish_omnipath_exporter_needs_command
@@ -52,6 +52,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -92,6 +95,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -121,6 +127,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l pol
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l fabric.topology -d 'The vendor\'s topology XML, to which --collector.fabric holds the links; repeat it for several' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l memlock.process -d 'A daemon whose locked-memory limit matters; repeat it for several' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.infiniband.device-exclude -d 'Do not read the InfiniBand adapters whose names match this, as in ^ibp.*f[23]$' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l demo -d 'Read a simulated adapter instead of this node\'s' -r -f -a "opa100\t''
@@ -153,6 +160,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l col
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric' -r -f -a "true\t''
 false\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.fabric -d 'Add: The ports and links of all switches, on the host of the master Fabric Manager' -r -f -a "true\t''
+false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l path.sysfs -d 'Where sysfs is mounted' -r -F
@@ -182,6 +191,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.fabric -d 'Leave out: The ports and links of all switches, on the host of the master Fabric Manager'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_needs_command" -s V -l version -d 'Print version'
@@ -198,6 +208,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l fabric.topology -d 'The vendor\'s topology XML, to which --collector.fabric holds the links; repeat it for several' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
@@ -223,6 +234,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -263,6 +277,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -320,6 +337,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric' -r -f -a "true\t''
 false\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.fabric -d 'Add: The ports and links of all switches, on the host of the master Fabric Manager' -r -f -a "true\t''
+false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l path.sysfs -d 'Where sysfs is mounted' -r -F
@@ -352,6 +371,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand stat
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.fabric -d 'Leave out: The ports and links of all switches, on the host of the master Fabric Manager'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand status" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l replay -d 'Look at a tar from `capture` instead of this node' -r -F
@@ -362,6 +382,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l fabric.topology -d 'The vendor\'s topology XML, to which --collector.fabric holds the links; repeat it for several' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
@@ -387,6 +408,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -427,6 +451,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -484,6 +511,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric' -r -f -a "true\t''
 false\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.fabric -d 'Add: The ports and links of all switches, on the host of the master Fabric Manager' -r -f -a "true\t''
+false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l path.sysfs -d 'Where sysfs is mounted' -r -F
@@ -514,6 +543,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand chec
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.fabric -d 'Leave out: The ports and links of all switches, on the host of the master Fabric Manager'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand check" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
@@ -524,6 +554,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l fabric.topology -d 'The vendor\'s topology XML, to which --collector.fabric holds the links; repeat it for several' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
@@ -549,6 +580,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -589,6 +623,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -646,6 +683,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric' -r -f -a "true\t''
 false\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.fabric -d 'Add: The ports and links of all switches, on the host of the master Fabric Manager' -r -f -a "true\t''
+false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l path.sysfs -d 'Where sysfs is mounted' -r -F
@@ -676,6 +715,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.fabric -d 'Leave out: The ports and links of all switches, on the host of the master Fabric Manager'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand dump" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l output -d 'Replace this file in one step, readable by all, instead of writing to standard output' -r -F
@@ -686,6 +726,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l refresh.interval -d 'How often to read identity, PCIe, temperature and the driver\'s diagnostics' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l cable.interval -d 'How often to read the temperature and optical power of active cables' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fabric-manager.interval -d 'How often --collector.fabric-manager asks for names; every node asks one thread in the master' -r
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l fabric.topology -d 'The vendor\'s topology XML, to which --collector.fabric holds the links; repeat it for several' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l config.file -d 'The settings file. It and the environment may set any flag: --log.level is OMNIPATH_EXPORTER_LOG_LEVEL' -r -F
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-ports -d 'Fail with fewer Active ports than this, as in 2 or 2,infiniband=1; without it, one is enough' -r
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l expect-rate -d 'Warn of a link that carries less than this, as in 100 or infiniband=200; a list for unlike rails' -r
@@ -711,6 +752,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -751,6 +795,9 @@ symbol-errors\t''
 replays-high\t''
 cable-hot\t''
 optical-power-low\t''
+link-missing\t''
+link-unexpected\t''
+link-miscabled\t''
 wrong-subnet\t''
 pkey-missing\t''
 constraint-errors\t''
@@ -808,6 +855,8 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.fabric-manager -d 'Add: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric' -r -f -a "true\t''
 false\t''"
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.fabric -d 'Add: The ports and links of all switches, on the host of the master Fabric Manager' -r -f -a "true\t''
+false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l collector.infiniband -d 'Add: The InfiniBand ports of mlx4 and mlx5 adapters' -r -f -a "true\t''
 false\t''"
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l path.sysfs -d 'Where sysfs is mounted' -r -F
@@ -837,6 +886,7 @@ complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capt
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.slurm -d 'Leave out: The IDs of the Slurm jobs on this node'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.process -d 'Leave out: The exporter\'s own CPU, memory and open files'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.fabric-manager -d 'Leave out: Names of vFabrics and switches, and the Fabric Managers; this sends queries across the fabric'
+complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.fabric -d 'Leave out: The ports and links of all switches, on the host of the master Fabric Manager'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -l no-collector.infiniband -d 'Leave out: The InfiniBand ports of mlx4 and mlx5 adapters'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand capture" -s h -l help -d 'Print help'
 complete -c omnipath-exporter -n "__fish_omnipath_exporter_using_subcommand help; and not __fish_seen_subcommand_from status check dump capture help" -f -a "status" -d 'Show this node\'s links, their traffic and what is wrong with them'

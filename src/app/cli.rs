@@ -11,9 +11,10 @@ use super::collector_flags::CollectorFlags;
 use super::logging::LogFlags;
 use super::policy_flags::PolicyFlags;
 use super::subcommands::Command;
+use crate::collectors::fabric;
 use crate::model::Source;
 use crate::schedule::Settings;
-use crate::simulator::{SimulatedAdapter, SimulatedNode, Simulator};
+use crate::simulator::{SimulatedAdapter, SimulatedNode, SimulatedSwitches, Simulator};
 use crate::source::Environment;
 use crate::system::{Host, Machine, Notes};
 use crate::web::{ListenAddress, TelemetryPath};
@@ -107,6 +108,10 @@ pub struct ReadingFlags {
     #[arg(value_name = "DURATION", default_value = "1h", value_parser = interval)]
     pub names_interval: Duration,
 
+    /// The vendor's topology XML, to which --collector.fabric holds the links; repeat it for several
+    #[arg(long = "fabric.topology", global = true, value_name = "FILE", value_delimiter = ',')]
+    pub topology_files: Vec<PathBuf>,
+
     /// A daemon whose locked-memory limit matters; repeat it for several
     #[arg(long = "memlock.process", global = true)]
     #[arg(value_name = "NAME", default_value = "slurmd", value_delimiter = ',')]
@@ -173,8 +178,11 @@ impl Cli {
         if self.reading.demo != Demo::Off {
             let is_cn5000 = self.reading.demo == Demo::Cn5000;
             let adapter = if is_cn5000 { SimulatedAdapter::cn5000 } else { SimulatedAdapter::new };
-            let node =
+            let mut node =
                 SimulatedNode { clock: Host::default().time(), ..SimulatedNode::demo(adapter(0)) };
+            if self.settings().collects(fabric::COLLECTOR.name) {
+                node.port().become_master(SimulatedSwitches::demo());
+            }
             return Simulator::new(node).environment();
         }
         let paths = &self.paths;
@@ -209,6 +217,7 @@ impl Cli {
                 .iter()
                 .map(|name| name.trim().to_owned())
                 .collect(),
+            topology_files: flags.topology_files.clone(),
             excluded_devices: flags.excluded_devices.clone().filter(|it| !it.as_str().is_empty()),
             is_demo: flags.demo != Demo::Off,
             ..Settings::default()
@@ -218,7 +227,9 @@ impl Cli {
 
 /// Whether a flag means nothing to the commands. They accept it, as they share the daemon's settings.
 fn is_for_daemon(flag: &clap::Arg) -> bool {
-    flag.get_long().is_some_and(|name| name.starts_with("web.") || name.ends_with(".interval"))
+    flag.get_long().is_some_and(|name| {
+        name.starts_with("web.") || name.starts_with("fabric.") || name.ends_with(".interval")
+    })
 }
 
 /// All flags, with those of the daemon left out of each command's help.

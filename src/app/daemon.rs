@@ -16,10 +16,17 @@ use crate::schedule::until_next;
 use crate::system::{Host, Machine};
 use crate::web::{self, Exporter, Filter, Guard, ListenAddress, Piece};
 
-struct Pages {
+/// What the daemon serves.
+pub struct Pages {
     node: Arc<Judge>,
     /// Half of a scrape changes only at a refresh, and is kept until then.
     steady: Mutex<(Steady, Arc<Piece>)>,
+}
+
+impl Pages {
+    pub fn new(node: Arc<Judge>) -> Self {
+        Self { node, steady: Mutex::default() }
+    }
 }
 
 impl Exporter for Pages {
@@ -31,6 +38,8 @@ impl Exporter for Pages {
         let piece = |is_steady| Piece::new(metrics::encode_half(&snapshot, is_steady));
         let (now, mut kept) = (Steady::of(&snapshot), self.steady.lock().unwrap());
         if kept.0 != now {
+            // The text of a whole fabric is too large to hold twice.
+            kept.1 = Arc::default();
             *kept = (now, piece(true));
         }
         Ok(vec![piece(false), Arc::clone(&kept.1)])
@@ -48,8 +57,7 @@ pub async fn serve(cli: &Cli, guard: Option<Guard>) -> Result<(), String> {
         info!(version = env!("CARGO_PKG_VERSION"), "listening on {address}");
     }
     let node = Arc::new(Judge::new(cli.environment(), cli.settings(), cli.judging.policy()));
-    let pages = Pages { node: Arc::clone(&node), steady: Mutex::default() };
-    let router = web::router(&cli.web.telemetry_path, pages);
+    let router = web::router(&cli.web.telemetry_path, Pages::new(Arc::clone(&node)));
 
     // These do nothing unless systemd is listening.
     sd_notify::notify(&[NotifyState::Ready]).ok();

@@ -20,6 +20,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Builder;
 use tracing::{error, warn};
 
+pub use daemon::Pages;
 use settings::{Found, Loaded};
 
 use crate::decode::printable;

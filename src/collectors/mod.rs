@@ -13,6 +13,7 @@ pub mod counters;
 pub mod device;
 pub mod diagnostics;
 pub mod driverless;
+pub mod fabric;
 pub mod fabric_manager;
 pub mod infiniband;
 pub mod ipoib;
@@ -39,6 +40,7 @@ pub const ALL: &[Collector] = &[
     slurm::COLLECTOR,
     process::COLLECTOR,
     fabric_manager::COLLECTOR,
+    fabric::COLLECTOR,
     infiniband::COLLECTOR,
 ];
 
@@ -59,6 +61,7 @@ impl Default for Settings {
             settle_time: Duration::from_millis(500),
             collectors: ALL.iter().copied().filter(|it| it.is_on_by_default).collect(),
             memlock_processes: vec!["slurmd".to_owned()],
+            topology_files: Vec::new(),
             excluded_devices: None,
             reads_p_keys: false,
             is_demo: false,

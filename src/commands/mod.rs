@@ -7,7 +7,7 @@ pub mod status;
 
 use std::time::Duration;
 
-use crate::collectors::process;
+use crate::collectors::{fabric, process};
 use crate::health::{Judge, Policy};
 use crate::schedule::{Purpose, Settings};
 use crate::source::Environment;
@@ -22,7 +22,8 @@ fn one_shot(
     policy: &Policy,
     purpose: Purpose,
 ) -> Judge {
-    settings.collectors.retain(|collector| collector.name != process::COLLECTOR.name);
+    let of_daemon = [process::COLLECTOR.name, fabric::COLLECTOR.name];
+    settings.collectors.retain(|collector| !of_daemon.contains(&collector.name));
     // With a daemon's short intervals, a value could expire while we wait for another.
     let Settings { refresh_interval, names_interval, .. } = Settings::default();
     let settings = Settings {

@@ -9,10 +9,10 @@ pub const VFABRIC_BYTES: usize = 128;
 pub const NODE_BYTES: usize = 116;
 pub const MANAGER_BYTES: usize = 34;
 pub const NODE_GUID_OFFSET: usize = 24;
-/// A fabric has at most a thousand vFabrics, and the other tables are shorter.
+/// A fabric has at most a thousand vFabrics, and fewer managers.
 pub const LONGEST_TABLE: usize = TABLE_HEADER_BYTES + 1000 * VFABRIC_BYTES;
 
-const NAME_BYTES: usize = 64;
+pub(super) const NAME_BYTES: usize = 64;
 const LEVEL_IS_GIVEN: u8 = 0x80;
 const HAS_QUALITY_OF_SERVICE: u8 = 0x2;
 
@@ -69,7 +69,7 @@ pub fn managers(table: &[u8]) -> Result<Vec<Manager>, Failure> {
 }
 
 /// One record that makes no sense discredits the table.
-fn records<T>(
+pub(super) fn records<T>(
     table: &[u8],
     record_bytes: usize,
     what: &str,

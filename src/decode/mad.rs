@@ -4,16 +4,20 @@
 //! [`Request`] cannot be built or changed any other way, so no Set can be expressed. The modifier
 //! matters too: with one more bit, a PortInfo Get tells the port that its configuration has begun.
 
-use super::{Fields, administration};
-use crate::model::{Failure, Guid, Reason, VlSet};
+use super::{Fields, administration, switches};
+use crate::model::{Failure, Guid, Lid, Reason, VlSet};
 
 const OMNI_PATH_VERSION: u8 = 0x80;
 const GET: u8 = 0x01;
 const GET_TABLE: u8 = 0x12;
 const RESPONSE: u8 = 0x80;
 const BY_NODE_GUID: u64 = 0x100;
+const BY_LID: u64 = 0x1;
 const ONE_PORT: u32 = 1 << 24;
 const HEADER_BYTES: usize = 24;
+const LARGEST_MAD: usize = 2048;
+/// A vendor's class carries its OUI here, inside what is otherwise the SM_Key.
+const VENDOR_OUI: (usize, [u8; 3]) = (37, [0x00, 0x06, 0x6a]);
 
 /// Loops back inside the port, whatever its address is.
 pub const PERMISSIVE_LID: u16 = 0xffff;
@@ -32,8 +36,19 @@ pub enum Query {
     VFabrics,
     /// By node GUID, which the master looks up. For any other key it would scan the whole fabric.
     Node(Guid),
-    /// Only for a port that holds the full management key.
+    /// This and all that follow are only for a port that holds the full management key.
     Managers,
+    Nodes,
+    SwitchPorts(Lid),
+    Quarantined,
+    /// The latest.
+    Sweep,
+    /// As the switch counts them. The manager's "user counters" are cleared by administrators.
+    PortCounters {
+        sweep: u64,
+        lid: Lid,
+        port: u8,
+    },
 }
 
 /// The parts of a cable's memory that we read, by their address. Page n begins at 128 × (n + 1).
@@ -74,6 +89,8 @@ pub enum Class {
     Performance = 0x04,
     /// The master Fabric Manager, across the fabric.
     Administration = 0x03,
+    /// The same, for what its sweeps have counted.
+    PerformanceAdministration = 0x32,
 }
 
 impl Class {
@@ -86,12 +103,12 @@ impl Class {
             Self::Subnet => 176,
             Self::Performance => HEADER_BYTES,
             // After the RMPP header and the SM_Key, which stay zero in a request.
-            Self::Administration => 44,
+            Self::Administration | Self::PerformanceAdministration => 44,
         }
     }
 
-    fn method(self) -> u8 {
-        if self == Self::Administration { GET_TABLE } else { GET }
+    pub fn is_for_master(self) -> bool {
+        matches!(self, Self::Administration | Self::PerformanceAdministration)
     }
 }
 
@@ -101,7 +118,34 @@ impl Query {
             Self::PortStatus { .. } => Class::Performance,
             Self::PortInfo | Self::BufferControl | Self::Cable(_) => Class::Subnet,
             Self::VFabrics | Self::Node(_) | Self::Managers => Class::Administration,
+            Self::Nodes | Self::SwitchPorts(_) | Self::Quarantined => Class::Administration,
+            Self::Sweep | Self::PortCounters { .. } => Class::PerformanceAdministration,
         }
+    }
+
+    /// The master drops it if it comes with the limited key.
+    pub fn needs_full_key(self) -> bool {
+        self.class().is_for_master() && !matches!(self, Self::VFabrics | Self::Node(_))
+    }
+
+    /// In bytes. We do not take a longer one from the kernel.
+    pub fn longest_reply(self) -> usize {
+        let table = |records: usize, bytes: usize| {
+            administration::TABLE_HEADER_BYTES + records * bytes.next_multiple_of(8)
+        };
+        let data = match self {
+            Self::VFabrics | Self::Node(_) | Self::Managers => administration::LONGEST_TABLE,
+            Self::Nodes => table(switches::MOST_NODES, administration::NODE_BYTES),
+            Self::Quarantined => table(switches::MOST_NODES, switches::QUARANTINED_BYTES),
+            Self::SwitchPorts(_) => table(switches::MOST_PORTS, switches::PORT_BYTES),
+            _ => return LARGEST_MAD,
+        };
+        self.class().data_offset() + data
+    }
+
+    fn method(self) -> u8 {
+        let is_table = self.class().is_for_master() && !matches!(self, Self::PortCounters { .. });
+        if is_table { GET_TABLE } else { GET }
     }
 
     pub fn name(self) -> &'static str {
@@ -119,30 +163,45 @@ impl Query {
                 ("CableInfo", 0x0032, (block as u32) << 19 | last_byte << 13)
             }
             Self::VFabrics => ("VFInfoRecord", 0x0089, 0),
-            Self::Node(_) => ("NodeRecord", 0x0011, 0),
+            Self::Node(_) | Self::Nodes => ("NodeRecord", 0x0011, 0),
             Self::Managers => ("SMInfoRecord", 0x0018, 0),
+            Self::SwitchPorts(_) => ("PortInfoRecord", 0x0012, 0),
+            Self::Quarantined => ("QuarantinedNodeRecord", 0x0090, 0),
+            Self::Sweep => ("ImageInfo", 0x00ab, 0),
+            Self::PortCounters { .. } => ("PortCounters", 0x00a3, 0),
         }
     }
 
     fn data(self) -> Vec<u8> {
         // The administrator wants a whole record as a template, even where it compares nothing.
-        let template =
-            |bytes: usize| vec![0; administration::TABLE_HEADER_BYTES + bytes.next_multiple_of(8)];
+        let template = |bytes: usize, mask: u64, fields: &[(usize, &[u8])]| {
+            let mut record = vec![0; bytes.next_multiple_of(8)];
+            for &(offset, field) in fields {
+                record[offset..][..field.len()].copy_from_slice(field);
+            }
+            [&[0; 4][..], &mask.to_be_bytes(), &record].concat()
+        };
         match self {
             // The kernel takes no MAD under 36 bytes.
             Self::PortStatus { port, vls } => {
                 [[port, 0, 0, 0], vls.0.to_be_bytes(), [0; 4], [0; 4]].concat()
             }
             Self::PortInfo | Self::BufferControl | Self::Cable(_) => Vec::new(),
-            Self::VFabrics => template(administration::VFABRIC_BYTES),
-            Self::Managers => template(administration::MANAGER_BYTES),
+            Self::VFabrics => template(administration::VFABRIC_BYTES, 0, &[]),
+            Self::Managers => template(administration::MANAGER_BYTES, 0, &[]),
             Self::Node(guid) => {
-                let mut data = template(administration::NODE_BYTES);
-                let (header, record) = data.split_at_mut(administration::TABLE_HEADER_BYTES);
-                header[4..].copy_from_slice(&BY_NODE_GUID.to_be_bytes());
-                record[administration::NODE_GUID_OFFSET..][..8]
-                    .copy_from_slice(&guid.0.to_be_bytes());
-                data
+                let field = (administration::NODE_GUID_OFFSET, &guid.0.to_be_bytes()[..]);
+                template(administration::NODE_BYTES, BY_NODE_GUID, &[field])
+            }
+            Self::Nodes => template(administration::NODE_BYTES, 0, &[]),
+            Self::SwitchPorts(lid) => {
+                template(switches::PORT_BYTES, BY_LID, &[(0, &lid.0.to_be_bytes())])
+            }
+            Self::Quarantined => template(switches::QUARANTINED_BYTES, 0, &[]),
+            Self::Sweep => template(switches::SWEEP_BYTES, 0, &[]),
+            Self::PortCounters { sweep, lid, port } => {
+                let (lid, sweep) = (lid.0.to_be_bytes(), sweep.to_be_bytes());
+                template(switches::COUNTERS_BYTES, 0, &[(0, &lid), (4, &[port]), (24, &sweep)])
             }
         }
     }
@@ -175,7 +234,7 @@ impl Request {
     pub fn to_bytes(&self) -> Vec<u8> {
         let class = self.query.class();
         let (_, attribute, modifier) = self.query.attribute();
-        let mut mad = vec![OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, class.method()];
+        let mut mad = vec![OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, self.query.method()];
         mad.extend([0; 4]);
         mad.extend(u64::from(self.transaction).to_be_bytes());
         mad.extend(attribute.to_be_bytes());
@@ -188,8 +247,18 @@ impl Request {
             mad.extend([0xff; 8]);
         }
         mad.resize(class.data_offset(), 0);
+        if class == Class::PerformanceAdministration {
+            let (offset, oui) = VENDOR_OUI;
+            mad[offset..][..oui.len()].copy_from_slice(&oui);
+        }
         mad.extend(self.query.data());
         mad
+    }
+
+    /// Which request `reply` says that it answers.
+    pub fn transaction_of(reply: &[u8]) -> Option<u32> {
+        // The kernel keeps the upper half of the ID for itself.
+        Some(Fields::new(reply, HEADER_BYTES, "").ok()?.u32(12))
     }
 
     /// The data of `reply`, if that is a good answer to this very request.
@@ -198,10 +267,9 @@ impl Request {
         let (name, attribute, _) = self.query.attribute();
         let header = Fields::new(reply, HEADER_BYTES, name)?;
         let envelope =
-            [OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, class.method() | RESPONSE];
-        // The kernel keeps the upper half of the transaction ID for itself.
+            [OMNI_PATH_VERSION, class as u8, OMNI_PATH_VERSION, self.query.method() | RESPONSE];
         if !reply.starts_with(&envelope)
-            || header.u32(12) != self.transaction
+            || Self::transaction_of(reply) != Some(self.transaction)
             || header.u16(16) != attribute
         {
             return Err(Failure::malformed(format!("{name} got the reply to another query")));

@@ -7,7 +7,9 @@ pub mod opapmaquery;
 pub mod port_info;
 pub mod port_status;
 pub mod slurm;
+pub mod switches;
 pub mod sysfs;
+pub mod topology;
 
 use crate::model::Failure;
 

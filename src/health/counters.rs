@@ -1,9 +1,9 @@
 //! Findings about the counters of one port, most of them from their growth.
 
 use super::growth::Growth;
-use super::history::{CONSTRAINT_ERRORS, ERRORS};
+use super::history::CONSTRAINT_ERRORS;
 use super::{Finding, Kind, Policy, Rail};
-use crate::model::CounterId;
+use crate::model::{CounterId, LINK_ERRORS};
 
 /// In bytes a second.
 const HUNDRED_GIGABITS: f64 = 12.5e9;
@@ -12,7 +12,7 @@ const NOT_THE_CABLE: &str = "These arise inside the adapter. Replace it if they 
 
 pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     let Rail { port, past, policy, .. } = rail;
-    for (index, id) in ERRORS.into_iter().enumerate() {
+    for (index, id) in LINK_ERRORS.into_iter().enumerate() {
         let new = increase(Kind::LinkErrors, &past.cable.errors[index], id.vendor_name, policy);
         let is_internal = id == const { CounterId::named("uncorrectable_errors") };
         let errors = new.or_else(|| old_errors(id, past.cable.inherited_errors[index], rail));
@@ -35,15 +35,9 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
         let rate = rate.filter(|&rate| policy.is_past(kind, rate))?;
         Some(kind.found(format!("{rate:.0} {things}")))
     };
-    let replays = past.cable.replays.iter().filter_map(Growth::rate).reduce(|a, b| a + b);
-    let mut kinds = [Kind::ReplaysHigh, Kind::ReplaysRising].into_iter();
-    // The same share of bad bits gives more replays on a faster link.
-    let speed = port.rate().map_or(1.0, |rate| (rate as f64 / HUNDRED_GIGABITS).max(1.0));
-    if let Some(replays) = replays
-        && let Some(kind) = kinds.find(|&kind| policy.is_past(kind, replays / speed))
-    {
-        found.push(kind.found(format!("{replays:.0} replays a second")));
-    }
+    let both_ends = past.cable.replays.iter().filter_map(Growth::rate).reduce(|a, b| a + b);
+    let kinds = [Kind::ReplaysHigh, Kind::ReplaysRising];
+    found.extend(replays(both_ends, port.rate(), &kinds, policy));
     let timeouts = past.verbs_timeouts.rate().map(|rate| rate * 60.0);
     found.extend(rate(Kind::VerbsTimeouts, timeouts, "verbs timeouts a minute"));
     found.extend(rate(
@@ -60,6 +54,20 @@ pub fn increase(kind: Kind, growth: &Growth, things: &str, policy: &Policy) -> O
     let count = Some(growth.increase()).filter(|&count| policy.is_past(kind, count))?;
     let minutes = kind.row().window.as_secs() / 60;
     Some(kind.found(format!("{count} new {things} in {minutes} minutes")))
+}
+
+/// The first of `kinds` that so many replays a second amount to, on a link of so many bytes a second.
+pub fn replays(
+    replays: Option<f64>,
+    rate: Option<u64>,
+    kinds: &[Kind],
+    policy: &Policy,
+) -> Option<Finding> {
+    // The same share of bad bits gives more replays on a faster link.
+    let speed = rate.map_or(1.0, |rate| (rate as f64 / HUNDRED_GIGABITS).max(1.0));
+    let replays = replays?;
+    let kind = kinds.iter().find(|&&kind| policy.is_past(kind, replays / speed))?;
+    Some(kind.found(format!("{replays:.0} replays a second")))
 }
 
 fn old_errors(id: CounterId, inherited: u64, Rail { port, policy, .. }: Rail) -> Option<Finding> {

@@ -12,14 +12,8 @@ use crate::collectors::driverless::Cards;
 use crate::collectors::infiniband;
 use crate::collectors::link::{self, LinkState};
 use crate::collectors::pcie::Pcie;
-use crate::model::{Adapter, CounterId, Neighbor, Port, Snapshot, Source, growth};
+use crate::model::{Adapter, CounterId, LINK_ERRORS, Neighbor, Port, Snapshot, Source, growth};
 
-pub const ERRORS: [CounterId; 4] = [
-    CounterId::named("receive_errors"),
-    CounterId::named("uncorrectable_errors"),
-    CounterId::named("excessive_buffer_overruns"),
-    CounterId::named("fm_config_errors"),
-];
 pub const CONSTRAINT_ERRORS: [CounterId; 2] =
     [CounterId::named("transmit_constraint_errors"), CounterId::named("receive_constraint_errors")];
 pub const REPLAYS: CounterId = CounterId::named("local_link_integrity_errors");
@@ -79,9 +73,9 @@ pub struct CableHistory {
     pub link_downs: Growth,
     /// In seconds.
     pub low_quality: Growth,
-    pub errors: [Growth; ERRORS.len()],
+    pub errors: [Growth; LINK_ERRORS.len()],
     /// The part of each total that is older than this cable.
-    pub inherited_errors: [u64; ERRORS.len()],
+    pub inherited_errors: [u64; LINK_ERRORS.len()],
     /// Those that this end has asked for, and those that it was asked for.
     pub replays: [Growth; 2],
     pub symbol_errors: Growth,
@@ -170,7 +164,7 @@ impl PortHistory {
             self.link_downed = None;
         }
         let mut has_errors = false;
-        for (index, id) in ERRORS.into_iter().enumerate() {
+        for (index, id) in LINK_ERRORS.into_iter().enumerate() {
             has_errors |=
                 self.cable.errors[index].observe(Kind::LinkErrors, now, baseline(port, id));
             let inherited = &mut self.cable.inherited_errors[index];
@@ -246,7 +240,7 @@ impl PortHistory {
         };
         if let Some(old) = self.cable_serial.replace(new.clone()) {
             info!("{} port {}: cable {new} has replaced {old}", adapter.name, port.number);
-            let inherited_errors = ERRORS.map(|id| port.count(id).unwrap_or(0));
+            let inherited_errors = LINK_ERRORS.map(|id| port.count(id).unwrap_or(0));
             self.cable = CableHistory { inherited_errors, ..CableHistory::default() };
         }
         true

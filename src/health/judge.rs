@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::history::History;
-use super::{Evidence, Kind, Policy, Verdict, sight};
-use crate::model::{Snapshot, Source};
+use super::switches::SwitchHistory;
+use super::{Evidence, Kind, LinkFindings, Policy, Verdict, sight};
+use crate::collectors::fabric;
+use crate::model::{AnyValue, Snapshot, Source};
 use crate::schedule::{Node, Purpose, Settings};
 use crate::source::Environment;
 use crate::system::{Notes, SEATS};
@@ -23,6 +25,8 @@ pub struct Judge {
     node: Node,
     policy: Policy,
     history: Mutex<History>,
+    /// `None` while its collector is off.
+    switches: Option<Mutex<SwitchHistory>>,
     /// Where the history is kept. A command only reads it.
     note: Option<(Notes, String)>,
     is_watched: bool,
@@ -42,8 +46,9 @@ impl Judge {
         policy
             .ignore
             .extend((settings.source == Some(Source::Sysfs)).then_some(Kind::LinkQualityUnknown));
+        let switches = settings.collects(fabric::COLLECTOR.name).then(Mutex::default);
         let (node, is_watched) = (Node::new(environment, settings), is_watched || note.is_some());
-        Self { node, policy, history: history.into(), note, is_watched }
+        Self { node, policy, history: history.into(), switches, note, is_watched }
     }
 
     /// The names that a scrape can ask for.
@@ -58,6 +63,8 @@ impl Judge {
         let can_see = |kind| sight::can_see(kind, evidence, self.is_watched);
         let verdict = self.policy.apply(evidence.findings(), can_see);
         snapshot.values.set(TypeId::of::<Verdict>(), Some(Arc::new(verdict)));
+        let of_links = self.observe_switches(&snapshot);
+        snapshot.values.set(TypeId::of::<LinkFindings>(), of_links);
         snapshot
     }
 
@@ -73,7 +80,12 @@ impl Judge {
 
     /// Polls and refreshes for ever, and waits in between with `sleep`.
     pub async fn watch<F: Future>(&self, sleep: impl Fn(Duration) -> F) -> ! {
-        self.node.watch(sleep, |polled| drop(self.observe(polled))).await
+        let see = |polled: &Snapshot| drop((self.observe_switches(polled), self.observe(polled)));
+        self.node.watch(sleep, see).await
+    }
+
+    fn observe_switches(&self, snapshot: &Snapshot) -> Option<AnyValue> {
+        Some(self.switches.as_ref()?.lock().unwrap().observe(snapshot, &self.policy))
     }
 
     fn observe(&self, snapshot: &Snapshot) -> MutexGuard<'_, History> {

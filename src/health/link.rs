@@ -1,12 +1,13 @@
 //! Findings about one link and its cable.
 
-use super::{Finding, Kind, Rail};
+use super::growth::Growth;
+use super::{Finding, Kind, Policy, Rail};
 use crate::model::{CABLE_LANES, Monitors, Port, PortInfo};
 
 pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     let Rail { port, policy, .. } = rail;
     found.extend(unreadable(rail));
-    found.extend(quality(rail).or_else(|| dips(rail)));
+    found.extend(low_quality(port.link_quality(), policy).or_else(|| dips(rail)));
     let monitors = port.monitors();
     found.extend(heat(&monitors, rail));
     if port.link().is_up() != Some(true) {
@@ -17,16 +18,18 @@ pub fn judge(rail: Rail, found: &mut Vec<Finding>) {
     // A site that says what to expect may run the link slower than the adapter can.
     let is_open = policy.expect_rates.is_empty();
     match port.info() {
-        Some(info) => {
-            let slow = slow(info).filter(|_| is_open);
-            found.extend([lost_lane(info), narrow(info), slow].into_iter().flatten())
-        }
+        Some(info) => found.extend(reductions(info, is_open)),
         None => found.extend(reduced_rate(port).filter(|_| is_open)),
     }
 }
 
-pub fn flapping(Rail { past, policy, .. }: Rail) -> Option<Finding> {
-    let times = past.cable.link_downs.increase();
+/// `is_open` says that no rate is expected of the link, other than the best.
+pub fn reductions(info: &PortInfo, is_open: bool) -> impl Iterator<Item = Finding> {
+    [lost_lane(info), narrow(info), slow(info).filter(|_| is_open)].into_iter().flatten()
+}
+
+pub fn flaps(link_downs: &Growth, policy: &Policy) -> Option<Finding> {
+    let times = link_downs.increase();
     let cause = || format!("the link went down {times} times in the last hour");
     (times > 0.0 && policy.is_past(Kind::Flapping, times)).then(|| Kind::Flapping.found(cause()))
 }
@@ -53,8 +56,8 @@ fn unreadable(Rail { port, policy, .. }: Rail) -> Option<Finding> {
         .then(|| Kind::Unreadable.found(format!("its lanes are unknown: {failure}")))
 }
 
-fn quality(Rail { port, policy, .. }: Rail) -> Option<Finding> {
-    let quality = port.link_quality().filter(|&quality| quality > 0)?;
+pub fn low_quality(quality: Option<u8>, policy: &Policy) -> Option<Finding> {
+    let quality = quality.filter(|&quality| quality > 0)?;
     let mut kinds = [Kind::LinkQualityBad, Kind::LinkQualityLow].into_iter();
     let kind = kinds.find(|&kind| policy.is_past(kind, quality.into()))?;
     Some(kind.found(format!("link quality is {quality} of 5")))

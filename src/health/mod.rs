@@ -14,12 +14,14 @@ mod policy;
 mod rails;
 mod reference;
 mod sight;
+mod switches;
 mod table;
 
 pub use finding::{Finding, Labels, Severity, Status, Verdict};
 pub use judge::Judge;
 pub use policy::Policy;
 pub use reference::reference;
+pub use switches::LinkFindings;
 pub use table::{CABLE, Kind, Limit, PORT};
 
 use strum::VariantArray;
@@ -71,7 +73,7 @@ impl<'a> Evidence<'a> {
         rails::judge(self, &mut findings);
         let all = LinkLayer::VARIANTS.iter().flat_map(|&layer| self.rails(layer));
         for rail in all.filter(|rail| is_judged(rail.port, rail.past)) {
-            let mut found = Vec::from_iter(link::flapping(rail));
+            let mut found = Vec::from_iter(link::flaps(&rail.past.cable.link_downs, self.policy));
             if rail.port.family.is_omni_path {
                 link::judge(rail, &mut found);
             }

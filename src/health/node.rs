@@ -3,7 +3,7 @@
 use super::{Evidence, Finding, Kind};
 use crate::collectors::driverless::{self, Cards};
 use crate::collectors::memlock::{self, Limit, Memlock, Propagation};
-use crate::collectors::{cable, fabric_manager, process, temperature};
+use crate::collectors::{cable, fabric, fabric_manager, process, temperature};
 use crate::model::Snapshot;
 
 pub fn judge(evidence: Evidence, findings: &mut Vec<Finding>) {
@@ -23,7 +23,7 @@ pub fn judge(evidence: Evidence, findings: &mut Vec<Finding>) {
         locked_memory(evidence, findings);
     }
     // The master's silence is no fault of this node, and a command has no process to show.
-    let exempt = [fabric_manager::COLLECTOR.name, process::COLLECTOR.name];
+    let exempt = [fabric::COLLECTOR.name, fabric_manager::COLLECTOR.name, process::COLLECTOR.name];
     let failing = snapshot.collectors.iter().filter(|it| !it.success && !exempt.contains(&it.name));
     findings.extend(failing.map(|it| failure_of(it.name, snapshot).case("collector", it.name)));
 }

@@ -39,20 +39,21 @@ impl Policy {
         }
     }
 
-    pub(super) fn apply(
-        &self,
-        mut findings: Vec<Finding>,
-        can_see: impl Fn(Kind) -> bool,
-    ) -> Verdict {
-        let psm2 = self.expect_psm2.then_some(Kind::Psm2Unusable);
-        let failures = self.fail_on.iter().copied().chain(psm2);
-        for finding in &mut findings {
-            if failures.clone().any(|kind| kind == finding.kind) {
-                finding.severity = Severity::Failure;
-            }
+    fn failures(&self) -> impl Iterator<Item = Kind> {
+        self.fail_on.iter().copied().chain(self.expect_psm2.then_some(Kind::Psm2Unusable))
+    }
+
+    /// With the severity that the site gives it, or `None` if the site ignores it.
+    pub(super) fn weigh(&self, mut finding: Finding) -> Option<Finding> {
+        if self.failures().any(|kind| kind == finding.kind) {
+            finding.severity = Severity::Failure;
         }
-        findings.retain(|finding| !self.ignore.contains(&finding.kind));
-        for kind in failures.filter(|kind| !self.ignore.contains(kind)) {
+        (!self.ignore.contains(&finding.kind)).then_some(finding)
+    }
+
+    pub(super) fn apply(&self, findings: Vec<Finding>, can_see: impl Fn(Kind) -> bool) -> Verdict {
+        let mut findings = Vec::from_iter(findings.into_iter().filter_map(|it| self.weigh(it)));
+        for kind in self.failures().filter(|kind| !self.ignore.contains(kind)) {
             if !can_see(kind) && !findings.iter().any(|finding| finding.kind == kind) {
                 let why = match kind.row().window.is_zero() {
                     true => "it cannot be read",

@@ -1,6 +1,6 @@
 //! Whether the lack of a finding means anything: it does only if we could have seen it.
 
-use super::history::{CHIP_ERRORS, CONSTRAINT_ERRORS, ERRORS, REPLAYS, SDMA_HALTS};
+use super::history::{CHIP_ERRORS, CONSTRAINT_ERRORS, REPLAYS, SDMA_HALTS};
 use super::{Evidence, Kind};
 use crate::collectors::counters::Tally;
 use crate::collectors::device::Identity;
@@ -9,7 +9,7 @@ use crate::collectors::infiniband;
 use crate::collectors::memlock::{Memlock, Propagation};
 use crate::collectors::pcie::Pcie;
 use crate::collectors::temperature::Temperature;
-use crate::model::{Adapter, Cable, Cage, CounterId, Monitor, Port};
+use crate::model::{Adapter, Cable, Cage, CounterId, LINK_ERRORS, Monitor, Port};
 
 pub fn can_see(kind: Kind, Evidence { snapshot, .. }: Evidence, is_watched: bool) -> bool {
     let ports = || snapshot.omni_path_ports().map(|(_, port)| port);
@@ -36,7 +36,7 @@ pub fn can_see(kind: Kind, Evidence { snapshot, .. }: Evidence, is_watched: bool
         Kind::OpticalPowerLow => on_links(&|port| {
             can_judge(port, |it| it.kind.is_optical(), &port.monitors().receive_power)
         }),
-        Kind::LinkErrors | Kind::OldErrors => has_counted(&ERRORS),
+        Kind::LinkErrors | Kind::OldErrors => has_counted(&LINK_ERRORS),
         Kind::SymbolErrors => snapshot.status_of(infiniband::COLLECTOR.name).is_some(),
         Kind::ConstraintErrors => has_counted(&CONSTRAINT_ERRORS),
         Kind::ReplaysHigh | Kind::ReplaysRising => has_counted(&[REPLAYS]),
@@ -58,6 +58,8 @@ pub fn can_see(kind: Kind, Evidence { snapshot, .. }: Evidence, is_watched: bool
         Kind::MemlockLimited => snapshot.values.get::<Memlock>().is_some(),
         Kind::MemlockPropagated => snapshot.values.get::<Propagation>().is_some(),
         Kind::NoDriver | Kind::AdapterGone => snapshot.values.get::<Cards>().is_some(),
+        // These are never about this node.
+        Kind::LinkMissing | Kind::LinkUnexpected | Kind::LinkMiscabled => true,
         // What these need is `unreadable` if it is missing.
         Kind::NoActivePort | Kind::TooFewPorts | Kind::PortDown | Kind::Flapping => true,
         Kind::RateLow | Kind::WrongSubnet | Kind::PkeyMissing => true,

@@ -13,7 +13,18 @@ use Limit::{Above, AtLeast, AtMost, Makers, NoLimit};
 
 /// Its name is what `--fail-on`, `--ignore` and `--limit` take.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray, Serialize,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    Serialize,
 )]
 #[serde(into = "&str")]
 #[strum(serialize_all = "kebab-case")]
@@ -38,6 +49,9 @@ pub enum Kind {
     ReplaysHigh,
     CableHot,
     OpticalPowerLow,
+    LinkMissing,
+    LinkUnexpected,
+    LinkMiscabled,
     WrongSubnet,
     PkeyMissing,
     ConstraintErrors,
@@ -195,6 +209,15 @@ impl Kind {
             Self::OpticalPowerLow => row(Warning, "OPA dim light", &["OpticalPowerLow"],
                 "The light on one lane of a link that is up, in µW",
                 "Look for a tight bend. {cable}").at(Makers).held(15),
+            Self::LinkMissing => row(Warning, "OPA link missing", &["Miscabled"],
+                "Neither end of a link in `--fabric.topology` has one. It is only `info` while one of the two nodes is not in the fabric",
+                "Cable it as the topology file says, or correct the file. `opareport -o verifylinks -T FILE` shows both.").held(15),
+            Self::LinkUnexpected => row(Warning, "OPA link unexpected", &["Miscabled"],
+                "A link is not in `--fabric.topology`",
+                Self::LinkMissing.row().advice).held(15),
+            Self::LinkMiscabled => row(Warning, "OPA link miscabled", &["Miscabled"],
+                "An end of a link in `--fabric.topology` leads somewhere else",
+                Self::LinkMissing.row().advice).held(15),
             Self::WrongSubnet => row(Warning, "OPA wrong subnet", &["SubnetMismatch"],
                 "An Active port is not where `--expect-subnet-prefix` says",
                 "Check which fabric the cable leads to, and the Fabric Manager's SubnetPrefix.").held(15),

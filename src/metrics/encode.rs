@@ -11,7 +11,6 @@ use prometheus_client::encoding::{
 use prometheus_client::metrics::MetricType;
 use prometheus_client::registry::Registry;
 
-use super::SECTIONS;
 use crate::model::Snapshot;
 use crate::schema::{Label, MetricFamily, Value};
 
@@ -47,7 +46,7 @@ impl Chosen {
 
 impl Collector for Chosen {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let sections = SECTIONS.iter().filter(|(collector, _)| {
+        let sections = super::sections(|collector| {
             self.is_steady.is_none_or(|half| half == collector.is_some_and(|it| it.is_steady))
                 && collector.is_none_or(|it| self.snapshot.status_of(it.name).is_some())
         });

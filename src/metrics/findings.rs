@@ -1,10 +1,10 @@
-//! The verdict on the node.
+//! The verdict on the node, and what is wrong with the links of the whole fabric.
 
-use crate::health::{Finding, Labels};
-use crate::model::Snapshot;
+use crate::health::{Finding, Labels, LinkFindings};
+use crate::model::{Connection, Snapshot};
 use crate::schema::{Section, Series, name, per};
 
-const LABELS: [&str; 13] = [
+const LABELS: [&str; 19] = [
     "finding",
     "severity",
     "device",
@@ -18,6 +18,13 @@ const LABELS: [&str; 13] = [
     "process",
     "collector",
     "shortfall",
+    // Only a link of the whole fabric has these.
+    "scope",
+    "neighbor_name",
+    "node_guid",
+    "node_port",
+    "node_name",
+    "cable_label",
 ];
 
 pub fn section() -> Section {
@@ -34,11 +41,13 @@ pub fn section() -> Section {
                     describe(finding, series);
                 }
             }
+            node.values.get().inspect(|links| describe_links(links, series));
         },
     );
     Section {
         title: "Findings",
-        about: "See [findings](findings.md). Labels that do not apply are empty. A scrape that \
+        about: "See [findings](findings.md). Labels that do not apply are empty. Those from `scope` on \
+            are only on the [links of the whole fabric](collectors.md#findings-on-links). A scrape that \
             `collect[]` narrows has these only if it names `findings`.",
         families: vec![health, finding],
     }
@@ -47,7 +56,7 @@ pub fn section() -> Section {
 fn describe(finding: &Finding, series: &mut Series<{ LABELS.len() }>) {
     let Labels { device, port, neighbor_guid, neighbor_port, cable_serial, case } = &finding.labels;
     let case = |label| case.as_ref().filter(|(of, _)| *of == label).map(|(_, it)| it.as_str());
-    series.info([
+    series.short_info(&[
         &name(finding.kind),
         &finding.severity.label(),
         device,
@@ -62,4 +71,31 @@ fn describe(finding: &Finding, series: &mut Series<{ LABELS.len() }>) {
         &case("collector"),
         &case("shortfall"),
     ]);
+}
+
+/// The switch is the neighbour, as it is in a finding of the node at the other end.
+fn describe_links(links: &LinkFindings, series: &mut Series<{ LABELS.len() }>) {
+    for ((Connection { ends: [switch, node], label }, kind, counter), severity) in &links.0 {
+        series.info([
+            &name(kind),
+            &severity.label(),
+            &"",
+            &"",
+            &switch.guid,
+            &switch.port,
+            &"",
+            counter,
+            &"",
+            &"",
+            &"",
+            &"",
+            &"",
+            &"fabric",
+            &switch.name,
+            &node.guid,
+            &node.port,
+            &node.name,
+            label,
+        ]);
+    }
 }

@@ -6,7 +6,7 @@ mod findings;
 mod reference;
 mod steady;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 pub use encode::{CONTENT_TYPE, encode, encode_half};
 pub use reference::reference;
@@ -16,15 +16,23 @@ use crate::collectors;
 use crate::schedule::Collector;
 use crate::schema::{MetricFamily, Section};
 
-/// Every metric that we serve, with the collector that it goes with.
-static SECTIONS: LazyLock<Vec<(Option<&Collector>, Section)>> = LazyLock::new(|| {
-    let of_collectors = collectors::ALL
-        .iter()
-        .flat_map(|it| (it.sections)().into_iter().map(move |section| (Some(it), section)));
-    let first = [(None, findings::section())].into_iter();
-    first.chain(of_collectors).chain([(None, exporter::section())]).collect()
-});
+/// The metrics of each wanted collector, and with `None` those that belong to none. They are
+/// declared when they are first wanted, so a collector that is off takes no memory.
+fn sections(
+    is_wanted: impl Fn(Option<&Collector>) -> bool,
+) -> impl Iterator<Item = (Option<&'static Collector>, &'static Section)> {
+    const GROUPS: usize = collectors::ALL.len() + 2;
+    static DECLARED: [OnceLock<Vec<Section>>; GROUPS] = [const { OnceLock::new() }; GROUPS];
+    let first: fn() -> Vec<Section> = || vec![findings::section()];
+    let last: fn() -> Vec<Section> = || vec![exporter::section()];
+    let of_collectors = collectors::ALL.iter().map(|it| (Some(it), it.sections));
+    let groups = [(None, first)].into_iter().chain(of_collectors).chain([(None, last)]);
+    let wanted = groups.zip(&DECLARED).filter(move |((collector, _), _)| is_wanted(*collector));
+    wanted.flat_map(|((collector, declare), declared)| {
+        declared.get_or_init(declare).iter().map(move |section| (collector, section))
+    })
+}
 
 pub fn families() -> impl Iterator<Item = &'static MetricFamily> {
-    SECTIONS.iter().flat_map(|(_, section)| &section.families)
+    sections(|_| true).flat_map(|(_, section)| &section.families)
 }

@@ -1,6 +1,5 @@
 //! Writes `docs/metrics.md` from the declarations.
 
-use super::SECTIONS;
 use crate::schedule::Collector;
 use crate::schema::{MetricFamily, Section};
 
@@ -18,10 +17,12 @@ one up, or to compare with the vendor's tools: [leave them out](monitoring.md#si
 ";
 
 pub fn reference() -> String {
-    SECTIONS.iter().map(section).fold(INTRODUCTION.to_owned(), |page, section| page + &section)
+    super::sections(|_| true)
+        .map(section)
+        .fold(INTRODUCTION.to_owned(), |page, section| page + &section)
 }
 
-fn section((collector, section): &(Option<&Collector>, Section)) -> String {
+fn section((collector, section): (Option<&Collector>, &Section)) -> String {
     let Section { title, about, families } = section;
     let collector = collector.map_or_default(|it| format!("Collector `{}`. ", it.name));
     let rows: String = families.iter().map(row).collect();

@@ -11,6 +11,14 @@ use super::counter_table::{COUNTERS, Counter, Unit};
 /// The link quality indicator runs from 0 to 5.
 pub const QUALITY_LEVELS: usize = 6;
 
+/// The counters that tell of packets spoilt on a link.
+pub const LINK_ERRORS: [CounterId; 4] = [
+    CounterId::named("receive_errors"),
+    CounterId::named("uncorrectable_errors"),
+    CounterId::named("excessive_buffer_overruns"),
+    CounterId::named("fm_config_errors"),
+];
+
 /// A row of [`COUNTERS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CounterId(usize);

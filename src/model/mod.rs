@@ -9,6 +9,7 @@ mod failure;
 mod family;
 mod link;
 mod snapshot;
+mod switches;
 mod vl;
 
 pub use cable::*;
@@ -19,4 +20,5 @@ pub use failure::*;
 pub use family::*;
 pub use link::*;
 pub use snapshot::*;
+pub use switches::*;
 pub use vl::*;

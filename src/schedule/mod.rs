@@ -53,6 +53,7 @@ pub struct Settings {
     pub settle_time: Duration,
     pub collectors: Vec<Collector>,
     pub memlock_processes: Vec<String>,
+    pub topology_files: Vec<std::path::PathBuf>,
     /// Of adapters that are not Omni-Path.
     pub excluded_devices: Option<regex_lite::Regex>,
     pub reads_p_keys: bool,

@@ -1,6 +1,7 @@
 //! A simulated port's replies to MADs.
 
 use std::io;
+use std::time::Duration;
 
 use super::{MadFault, SimulatedPort, put};
 use crate::decode::mad::{
@@ -9,14 +10,16 @@ use crate::decode::mad::{
 use crate::decode::{port_info, port_status};
 use crate::model::{CounterId, MANAGEMENT_VL, PortState, VlSet};
 
-pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
+/// `clock` is the wall clock when the simulation began.
+pub fn reply(port: &SimulatedPort, request: &Request, clock: Duration) -> io::Result<Vec<u8>> {
     let class = request.query.class();
     check_keys(port, request)?;
     let fault = match class {
         Class::Subnet => port.subnet_fault,
         Class::Performance => port.performance_fault,
-        Class::Administration => port.fabric.fault,
+        Class::Administration | Class::PerformanceAdministration => port.fabric.fault,
     };
+    let switches = &port.fabric.switches;
     let answer = match (fault, request.query) {
         (Some(MadFault::Dropped), _) => return Err(io::ErrorKind::TimedOut.into()),
         (Some(MadFault::Status(status)), _) => Err(status),
@@ -33,6 +36,11 @@ pub fn reply(port: &SimulatedPort, request: &Request) -> io::Result<Vec<u8>> {
         (_, Query::VFabrics) => Ok(port.fabric.vfabric_table()),
         (_, Query::Node(guid)) => Ok(port.fabric.node_table(guid)),
         (_, Query::Managers) => Ok(port.fabric.manager_table()),
+        (_, Query::Nodes) => Ok(switches.node_table()),
+        (_, Query::SwitchPorts(lid)) => Ok(switches.port_table(lid)),
+        (_, Query::Quarantined) => Ok(switches.quarantine_table()),
+        (_, Query::Sweep) => Ok(switches.sweep(clock, port.age as u64)),
+        (_, Query::PortCounters { sweep, lid, port }) => switches.counters(sweep, lid, port),
     };
     let mut mad = request.to_bytes();
     mad.truncate(class.data_offset());
@@ -54,9 +62,7 @@ fn check_keys(port: &SimulatedPort, request: &Request) -> io::Result<()> {
     match (request.query.class(), key) {
         (Class::Subnet, Some(0x7fff | 0xffff)) if !port.is_m_key_protected => Ok(()),
         (Class::Subnet, _) => Err(io::ErrorKind::InvalidInput.into()),
-        (Class::Administration, Some(0x7fff)) if request.query == Query::Managers => {
-            Err(io::ErrorKind::TimedOut.into())
-        }
+        (_, Some(0x7fff)) if request.query.needs_full_key() => Err(io::ErrorKind::TimedOut.into()),
         (_, Some(0x7fff)) if port.p_keys.contains(&0xffff) => Err(io::ErrorKind::TimedOut.into()),
         _ => Ok(()),
     }

@@ -1,6 +1,6 @@
 //! The fabric behind a simulated port, as its subnet administrator describes it.
 
-use super::{MadFault, put};
+use super::{MadFault, SimulatedSwitches, put};
 use crate::decode::administration::{
     MANAGER_BYTES, NODE_BYTES, NODE_GUID_OFFSET, TABLE_HEADER_BYTES, VFABRIC_BYTES,
 };
@@ -12,6 +12,7 @@ pub struct SimulatedFabric {
     /// Without one, the neighbour has no record.
     pub neighbor_name: Option<String>,
     pub managers: Vec<Manager>,
+    pub switches: SimulatedSwitches,
     pub sm_key: u64,
     pub fault: Option<MadFault>,
 }
@@ -41,6 +42,7 @@ impl Default for SimulatedFabric {
                 manager(1, ManagerState::Master, 8),
                 manager(2, ManagerState::Standby, 1),
             ],
+            switches: SimulatedSwitches::default(),
             sm_key: 0,
             fault: None,
         }
@@ -79,7 +81,7 @@ impl SimulatedFabric {
     }
 }
 
-fn table<T>(items: &[T], record_bytes: usize, fill: impl Fn(&mut [u8], &T)) -> Vec<u8> {
+pub(super) fn table<T>(items: &[T], record_bytes: usize, fill: impl Fn(&mut [u8], &T)) -> Vec<u8> {
     let stride = record_bytes.next_multiple_of(8);
     let mut table = vec![0; TABLE_HEADER_BYTES + stride * items.len()];
     put(&mut table, 0, 2, stride as u64 / 8);
@@ -89,6 +91,6 @@ fn table<T>(items: &[T], record_bytes: usize, fill: impl Fn(&mut [u8], &T)) -> V
     table
 }
 
-fn put_name(record: &mut [u8], offset: usize, name: &str) {
+pub(super) fn put_name(record: &mut [u8], offset: usize, name: &str) {
     record[offset..][..64].iter_mut().zip(name.bytes()).for_each(|(field, byte)| *field = byte);
 }

@@ -130,7 +130,7 @@ impl Machine for Simulator {
         let is_untold = adapter.generation.has_firmware()
             && request.query.class() == Class::Subnet
             && request.port == 0;
-        datagrams::reply(if is_untold { &adapter.ports[0] } else { port }, request)
+        datagrams::reply(if is_untold { &adapter.ports[0] } else { port }, request, node.clock)
     }
 
     fn opapmaquery(&self, arguments: &[&str], _: Duration) -> io::Result<Output> {

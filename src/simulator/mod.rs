@@ -15,6 +15,7 @@ mod node;
 mod port;
 mod process;
 mod report;
+mod switches;
 
 pub use adapter::{Generation, SimulatedAdapter};
 pub use cable::SimulatedCable;
@@ -22,6 +23,7 @@ pub use fabric::SimulatedFabric;
 pub use machine::Simulator;
 pub use node::SimulatedNode;
 pub use port::{MadFault, SimulatedPort};
+pub use switches::{SimulatedSwitchPort, SimulatedSwitches};
 
 /// Writes a big-endian field.
 fn put(data: &mut [u8], offset: usize, width: usize, value: impl Into<u64>) {

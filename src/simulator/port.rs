@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{SimulatedCable, SimulatedFabric};
+use super::{SimulatedCable, SimulatedFabric, SimulatedSwitches};
 use crate::model::{
     BYTES_PER_FLIT, CounterId, DownCodes, PerCounter, PhysicalState, PortState, VlSet,
 };
@@ -132,6 +132,12 @@ impl SimulatedPort {
             self.rates.retain(|&(other, lane, _)| (other, lane) != (id, Some(vl)));
             self.rates.push((id, Some(vl), rate));
         }
+    }
+
+    /// Runs the master Fabric Manager of these switches.
+    pub fn become_master(&mut self, switches: SimulatedSwitches) {
+        (self.runs_manager, self.p_keys[2], self.sm_lid) = (true, 0xffff, self.lid);
+        self.fabric.switches = switches;
     }
 
     /// Takes the link down, with a LinkDownReason code.

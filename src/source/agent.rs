@@ -87,6 +87,25 @@ impl Agent {
         request.data_of(&reply.map_err(|error| Failure::io(subject, &error))?).map(<[u8]>::to_vec)
     }
 
+    /// For many queries of one kind to the master. It may refuse some, but must answer all.
+    pub fn ask_all(
+        &mut self,
+        queries: impl Iterator<Item = Query>,
+    ) -> Result<Vec<Result<Vec<u8>, Failure>>, Failure> {
+        let mut queries = queries.peekable();
+        let Some(&first) = queries.peek() else { return Ok(Vec::new()) };
+        let (node, route) = (self.find_umad()?, self.route(first)?);
+        // The device is opened anew for them, so no earlier reply can have one of these numbers.
+        let request = |(transaction, query)| Request { query, route, port: 0, transaction };
+        let requests = Vec::from_iter((1..).zip(queries).map(request));
+        let subject = format_args!("{} on {}", first.name(), node.display());
+        let replies = self.port.environment.machine.exchange_all(&node, &requests);
+        let mut replies = replies.map_err(|error| Failure::io(subject, &error))?;
+        replies.sort_by_key(|reply| Request::transaction_of(reply));
+        let pairs = requests.iter().zip(replies);
+        Ok(pairs.map(|(request, reply)| request.data_of(&reply).map(<[u8]>::to_vec)).collect())
+    }
+
     /// Rules out the other causes of EINVAL.
     fn may_lack_m_key(&mut self, request: &Request, sent: Instant) -> bool {
         let firmware_was_silent =
@@ -130,10 +149,10 @@ impl Agent {
                 service_level: self.files.visit()?.read("sm_sl", sysfs::decimal)?,
                 destination: self.loopback()?,
             }),
-            Class::Administration => Ok(Route {
-                p_key_index: self.key_index(match query {
-                    Query::Managers => [FULL_MANAGEMENT_KEY; 2],
-                    _ => [FULL_MANAGEMENT_KEY, LIMITED_MANAGEMENT_KEY],
+            Class::Administration | Class::PerformanceAdministration => Ok(Route {
+                p_key_index: self.key_index(match query.needs_full_key() {
+                    true => [FULL_MANAGEMENT_KEY; 2],
+                    false => [FULL_MANAGEMENT_KEY, LIMITED_MANAGEMENT_KEY],
                 })?,
                 service_level: self.files.visit()?.read("sm_sl", sysfs::decimal)?,
                 destination: self.master()?,

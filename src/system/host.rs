@@ -65,6 +65,10 @@ impl Machine for Host {
         umad::exchange(umad, request)
     }
 
+    fn exchange_all(&self, umad: &Path, requests: &[Request]) -> io::Result<Vec<Vec<u8>>> {
+        umad::exchange_all(umad, requests)
+    }
+
     fn find_opapmaquery(&self) -> io::Result<PathBuf> {
         // It is a link to `opasmaquery` that acts by the name it is called, so it stays unresolved.
         let path = self.tool_variables.get("PATH").map(Into::into).or_else(|| env::var_os("PATH"));

@@ -63,6 +63,11 @@ pub trait Machine: Send + Sync {
     /// Sends one request through a umad device, and gives the MAD that came back.
     fn exchange(&self, umad: &Path, request: &Request) -> io::Result<Vec<u8>>;
 
+    /// The same for many requests of one kind. The replies may come in another order.
+    fn exchange_all(&self, umad: &Path, requests: &[Request]) -> io::Result<Vec<Vec<u8>>> {
+        requests.iter().map(|request| self.exchange(umad, request)).collect()
+    }
+
     /// Where the vendor's tool is. This does not start it.
     fn find_opapmaquery(&self) -> io::Result<PathBuf> {
         Ok("opapmaquery".into())

@@ -1,6 +1,6 @@
-//! One exchange on `/dev/infiniband/umadN`, after `ib_user_mad.h`. This holds our only `unsafe`.
+//! Exchanges on `/dev/infiniband/umadN`, after `ib_user_mad.h`. This holds our only `unsafe`.
 //!
-//! The device is opened anew for each request. Holding it would pin `ib_umad` against unloading,
+//! The device is opened anew for each request or batch. Holding it would pin `ib_umad` against unloading,
 //! and this way no late reply is left over for a later request to find.
 
 use std::fs::File;
@@ -13,11 +13,11 @@ use rustix::io::Errno;
 use rustix::ioctl::{Opcode, Updater, ioctl, opcode};
 
 use super::{ADMINISTRATOR_TIMEOUT, QUERY_TIMEOUT, without_blocking};
-use crate::decode::administration::LONGEST_TABLE;
-use crate::decode::mad::{Class, Destination, PERMISSIVE_LID, Request};
+use crate::decode::mad::{Class, Destination, PERMISSIVE_LID, Query, Request};
 
 const HEADER_BYTES: usize = 64;
-const LARGEST_MAD: usize = 2048;
+/// The performance administrator serves five queries at a time, and others may need one.
+const MOST_IN_FLIGHT: usize = 4;
 const GENERAL_SERVICES_Q_KEY: u32 = 0x8001_0000;
 const HAS_GLOBAL_ROUTE: u8 = 1;
 const HOP_LIMIT: u8 = 1;
@@ -38,21 +38,47 @@ struct Registration {
 }
 
 pub fn exchange(path: &Path, request: &Request) -> io::Result<Vec<u8>> {
+    let (mut umad, agent) = open(path, request.query.class())?;
+    send(&mut umad, agent, request)?;
+    receive(&mut umad, request.query)
+}
+
+/// For requests of one kind.
+pub fn exchange_all(path: &Path, requests: &[Request]) -> io::Result<Vec<Vec<u8>>> {
+    let Some(first) = requests.first() else { return Ok(Vec::new()) };
+    let (mut umad, agent) = open(path, first.query.class())?;
+    let (mut replies, mut sent) = (Vec::with_capacity(requests.len()), 0);
+    while replies.len() < requests.len() {
+        if let Some(request) = requests.get(sent).filter(|_| sent - replies.len() < MOST_IN_FLIGHT)
+        {
+            send(&mut umad, agent, request)?;
+            sent += 1;
+        } else {
+            replies.push(receive(&mut umad, first.query)?);
+        }
+    }
+    Ok(replies)
+}
+
+fn open(path: &Path, class: Class) -> io::Result<(File, u32)> {
     // A blocked read would not even return when the adapter goes away.
-    let mut umad = without_blocking().write(true).open(path)?;
+    let umad = without_blocking().write(true).open(path)?;
     // EINVAL is how the port refuses a key, so it must come from the write alone.
-    let agent = register(&umad, request.query.class()).map_err(io::Error::other)?;
-    umad.write_all(&[&header(agent, request)[..], &request.to_bytes()].concat())?;
-    receive(&mut umad, request.query.class())
+    let agent = register(&umad, class).map_err(io::Error::other)?;
+    Ok((umad, agent))
+}
+
+fn send(umad: &mut File, agent: u32, request: &Request) -> io::Result<()> {
+    umad.write_all(&[&header(agent, request)[..], &request.to_bytes()].concat())
 }
 
 fn timeout_of(class: Class) -> Duration {
-    if class == Class::Administration { ADMINISTRATOR_TIMEOUT } else { QUERY_TIMEOUT }
+    if class.is_for_master() { ADMINISTRATOR_TIMEOUT } else { QUERY_TIMEOUT }
 }
 
 #[expect(unsafe_code, reason = "there is no other way to register an agent")]
 fn register(umad: &File, class: Class) -> io::Result<u32> {
-    let (queue_pair, rmpp_version) = (class.queue_pair(), (class == Class::Administration).into());
+    let (queue_pair, rmpp_version) = (class.queue_pair(), class.is_for_master().into());
     let mut registration = Registration { queue_pair, rmpp_version, ..Registration::default() };
     // SAFETY: this ioctl reads the 40 bytes of a `Registration` and writes back its first field.
     unsafe { ioctl(umad, Updater::<REGISTER_AGENT2, _>::new(&mut registration)) }?;
@@ -81,19 +107,16 @@ fn header(agent: u32, request: &Request) -> [u8; HEADER_BYTES] {
     header
 }
 
-fn receive(umad: &mut File, class: Class) -> io::Result<Vec<u8>> {
+fn receive(umad: &mut File, query: Query) -> io::Result<Vec<u8>> {
     // Some failures produce no message at all, not even the kernel's notice of a timeout.
-    let timeout = Timespec::try_from(timeout_of(class)).map_err(io::Error::other)?;
+    let timeout = Timespec::try_from(timeout_of(query.class())).map_err(io::Error::other)?;
     let no_reply = || io::Error::new(io::ErrorKind::TimedOut, "no reply");
     if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(umad, PollFlags::IN)], Some(&timeout)))?
         == 0
     {
         return Err(no_reply());
     }
-    let longest = match class {
-        Class::Administration => class.data_offset() + LONGEST_TABLE,
-        _ => LARGEST_MAD,
-    };
+    let longest = query.longest_reply();
     let mut message = vec![0; HEADER_BYTES + longest];
     let length = umad.read(&mut message).map_err(|error| match Errno::from_io_error(&error) {
         Some(Errno::NOSPC) => io::Error::other(format!("the reply has over {longest} bytes")),

@@ -14,6 +14,7 @@ mod discovery;
 mod draining;
 mod dump;
 mod expectations;
+mod fabric;
 mod fabric_manager;
 mod fallback;
 mod golden;

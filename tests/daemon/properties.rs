@@ -4,7 +4,8 @@
 mod exercises;
 
 use omnipath_exporter::decode::mad::{CableBlock, Query};
-use omnipath_exporter::model::VlSet;
+use omnipath_exporter::model::{Lid, VlSet};
+use omnipath_exporter::simulator::SimulatedSwitches;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -41,7 +42,10 @@ fn replies() -> Vec<Vec<u8>> {
     whole[12..16].copy_from_slice(&1_u32.to_be_bytes());
     // Every byte of these records is 3, which each decoder takes for sensible.
     let table = [&[0, 16][..], &[3; 10 + 2 * 128]].concat();
-    vec![status, recorded("PortInfo", Query::PortInfo), whole, table]
+    let tree = SimulatedSwitches::demo();
+    let of_fabric =
+        [tree.node_table(), tree.port_table(Lid(1)), tree.counters(1, Lid(1), 47).unwrap()];
+    [&[status, recorded("PortInfo", Query::PortInfo), whole, table][..], &of_fabric].concat()
 }
 
 pub fn paused_runtime() -> Runtime {
@@ -85,6 +89,11 @@ proptest! {
     #[test]
     fn damaged_reports(bytes in damaged(vec![REPORT.into()])) {
         exercises::opapmaquery(&bytes);
+    }
+
+    #[test]
+    fn damaged_topology_files(bytes in damaged(vec![include_bytes!("recorded/topology.xml").into()])) {
+        exercises::topology(&bytes);
     }
 
     #[test]

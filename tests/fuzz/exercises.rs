@@ -5,8 +5,10 @@ use omnipath_exporter::collectors::temperature::Temperature;
 use omnipath_exporter::commands::capture;
 use omnipath_exporter::decode::cable::Memory;
 use omnipath_exporter::decode::mad::{CableBlock, Destination, Query, Request, Route};
-use omnipath_exporter::decode::{self, administration, port_info, port_status, sysfs};
-use omnipath_exporter::model::{Cage, CounterId, Counters, DownReason, Guid, VlSet};
+use omnipath_exporter::decode::{self, administration, port_info, port_status, switches, sysfs};
+use omnipath_exporter::model::{
+    Cage, CounterId, Counters, DownReason, FabricNode, Guid, Lid, VlSet,
+};
 use omnipath_exporter::schedule::Settings;
 use omnipath_exporter::simulator::{MadFault, SimulatedCable, SimulatedNode, Simulator};
 
@@ -23,6 +25,7 @@ pub fn datagrams(data: &[u8]) {
     check_text(&administration::node_name(data, Guid(0)).ok().flatten().unwrap_or_default());
     let managers = administration::managers(data).unwrap_or_default();
     assert!(managers.is_sorted_by(|first, second| first.port_guid.0 < second.port_guid.0));
+    whole_fabric(data);
     if let Ok(counters) = port_status::decode(data, 1) {
         check_counters(&counters);
     }
@@ -30,6 +33,39 @@ pub fn datagrams(data: &[u8]) {
         assert!(info.capacity() <= Some(50_000_000_000));
         assert!(info.state.0 < 3 || DownReason::of(&info) == DownReason::Unknown);
         assert!(port_info::decode_buffers(data, info.buffer_unit_bytes).is_ok());
+    }
+}
+
+fn whole_fabric(data: &[u8]) {
+    // Each decoder is told what the bytes claim, so that it reads on.
+    let field = |offset: usize, width| {
+        let bytes = data.iter().skip(administration::TABLE_HEADER_BYTES + offset).take(width);
+        bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
+    };
+    let (lid, guid, name) = (Lid(field(0, 4) as u32), Guid(1), String::new());
+    let switch =
+        FabricNode { guid, port_guid: guid, system_guid: guid, lid, is_switch: true, name };
+    let nodes = switches::nodes(data).unwrap_or_default();
+    assert!(nodes.is_sorted_by_key(|node| node.guid));
+    nodes.iter().for_each(|node| check_text(&node.name));
+    let ports = switches::ports(data, &switch).unwrap_or_default();
+    assert!(ports.is_sorted_by(|first, second| first.end < second.end));
+    assert!(ports.iter().all(|port| port.end.port > 0 && port.info.state.is_up()));
+    switches::quarantined(data).unwrap_or_default().iter().for_each(|node| check_text(&node.name));
+    assert!(switches::sweep(data).ok().is_none_or(|sweep| sweep.id != 0));
+    let counters = switches::counters(data, field(24, 8), lid, field(4, 1) as u8);
+    assert!(counters.ok().is_none_or(|counters| counters.link_quality <= Some(5)));
+}
+
+pub fn topology(data: &[u8]) {
+    match decode::topology::parse(data) {
+        Ok(topology) => {
+            for link in &topology.links {
+                let names = link.ends.iter().flat_map(|end| &end.name);
+                names.chain(&link.label).for_each(|text| check_text(text));
+            }
+        }
+        Err(failure) => check_text(&failure.message),
     }
 }
 

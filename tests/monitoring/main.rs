@@ -31,8 +31,20 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
     let blind = fleet.members.last().unwrap();
     blind.simulator.change(|node| (node.denies_umad, node.has_opapmaquery) = (true, false));
     expected.insert((String::new(), "OmniPathLinkQualityUnavailable".to_owned()));
+    fleet.members[0].simulator.change(|node| {
+        let switches = &mut node.port().fabric.switches;
+        // Between two switches; at the switch's end alone; and on the link whose node has lost a lane.
+        switches.port("edge02", 48).lanes = 3;
+        switches.port("edge02", 4).quality = 2;
+        switches.port("edge01", 6).lanes = 3;
+    });
+    let seen_by_switches =
+        [("spine01", "OmniPathLaneLost"), ("node0036", "OmniPathLinkQualityBad")];
+    expected.extend(seen_by_switches.map(|(end, alert)| (end.to_owned(), alert.to_owned())));
 
     assert_fires_exactly(&monitor, &expected);
+    let lost_lanes = monitor.prometheus.query(r#"ALERTS{alertname="OmniPathLaneLost"}"#);
+    assert_eq!(lost_lanes.len(), 2, "{lost_lanes:?}");
 
     for alert in list(&monitor.prometheus.api("alerts", &[]), "/alerts") {
         let description = text(alert, "/annotations/description");
@@ -47,9 +59,13 @@ fn each_fault_raises_its_alert_alone_and_every_panel_has_data() {
         }
     }
 
-    let on_links = planted[..LINK_FAULTS.len()].iter().map(|(member, _)| &member.name);
+    let on_links = planted[..LINK_FAULTS.len()].iter().map(|(member, _)| &*member.name);
+    let on_links = BTreeSet::from_iter(on_links.chain(seen_by_switches.map(|(end, _)| end)));
     let worklist = monitor.worklist();
-    assert_eq!(BTreeSet::from_iter(&worklist[..LINK_FAULTS.len()]), on_links.collect());
+    assert_eq!(
+        BTreeSet::from_iter(worklist[..on_links.len()].iter().map(String::as_str)),
+        on_links
+    );
 
     for query in panel_queries() {
         let has_data = planted.iter().any(|(member, _)| monitor.run(&query, &member.name) > 0);

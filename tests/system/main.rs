@@ -8,6 +8,7 @@ mod check;
 mod commands;
 mod counters;
 mod driver;
+mod fabric;
 mod fabric_manager;
 mod faults;
 mod hardware;

@@ -49,6 +49,13 @@ impl Dashboard {
         self
     }
 
+    /// Adds the variable `$switch`.
+    pub fn for_one_switch(mut self) -> Self {
+        let ports = r#"omnipath_fabric_port_info{cluster=~"$cluster", fabric=~"$fabric"}"#;
+        self.variables.push(label_variable("switch", "Switch", ports, "switch_name"));
+        self
+    }
+
     /// Adds a box for `$job_id`, and that job's nodes, which `{MEMBERS}` in a query needs.
     pub fn for_one_job(mut self) -> Self {
         let job =

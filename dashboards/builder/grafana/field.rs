@@ -16,6 +16,8 @@ pub enum Unit {
     PerSecond,
     #[serde(rename = "percentunit")]
     Ratio,
+    #[serde(rename = "s")]
+    Seconds,
     #[serde(rename = "celsius")]
     Celsius,
     #[serde(rename = "watt")]

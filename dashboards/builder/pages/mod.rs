@@ -3,6 +3,7 @@
 mod fabric;
 mod job;
 mod node;
+mod switches;
 mod virtual_lanes;
 mod worklist;
 
@@ -10,10 +11,11 @@ use serde_json::json;
 
 use crate::files::grafana::{Dashboard, Field, Panel};
 
-pub fn all() -> [Dashboard; 5] {
+pub fn all() -> [Dashboard; 6] {
     [
         fabric::dashboard(),
         worklist::dashboard(),
+        switches::dashboard(),
         node::dashboard(),
         virtual_lanes::dashboard(),
         job::dashboard(),

@@ -14,7 +14,7 @@ const IS_SUBNET_MANAGER: u32 = 1 << 1;
 pub type Answer<T> = Result<Option<T>, Failure>;
 
 pub struct Administrator {
-    agent: Agent,
+    pub agent: Agent,
     files: Directory,
 }
 
@@ -43,8 +43,20 @@ impl Administrator {
         Ok(capabilities & IS_SUBNET_MANAGER != 0)
     }
 
+    /// A query to the master then does not leave the port.
+    pub fn runs_master(&mut self) -> Result<bool, Failure> {
+        Ok(self.runs_manager()? && self.is_active()? && {
+            let mut lid = |file| self.files.read(file, sysfs::hexadecimal::<u32>);
+            lid("lid")? == lid("sm_lid")?
+        })
+    }
+
+    fn is_active(&mut self) -> Result<bool, Failure> {
+        Ok(self.files.visit()?.read("state", sysfs::port_state)? == PortState::ACTIVE)
+    }
+
     fn ask<T>(&mut self, query: Query, decode: impl Fn(&[u8]) -> Result<T, Failure>) -> Answer<T> {
-        if self.files.visit()?.read("state", sysfs::port_state)? != PortState::ACTIVE {
+        if !self.is_active()? {
             return Ok(None);
         }
         decode(&self.agent.ask(query)?).map(Some)

@@ -1,6 +1,6 @@
 //! What the master Fabric Manager says, when asked through one port.
 
-mod administrator;
+pub(super) mod administrator;
 mod metrics;
 pub mod pacing;
 

@@ -15,7 +15,9 @@ use omnipath_exporter::collectors;
 use omnipath_exporter::health::Judge;
 use omnipath_exporter::model::CounterId;
 use omnipath_exporter::schedule::Settings;
-use omnipath_exporter::simulator::{Generation, SimulatedAdapter, SimulatedNode, Simulator};
+use omnipath_exporter::simulator::{
+    Generation, SimulatedAdapter, SimulatedNode, SimulatedSwitches, Simulator,
+};
 use omnipath_exporter::source::Environment;
 use omnipath_exporter::{metrics, web};
 use serde_json::{Value, json};
@@ -136,7 +138,11 @@ impl Member {
         port.fabric.neighbor_name = Some(switch);
         node.jobs.insert(4000 + (index / NODES_PER_SWITCH) as u32);
         if index == 0 {
-            (node.port().runs_manager, node.port().p_keys[2]) = (true, 0xffff);
+            // It manages the first two switches, on the LID that all nodes know as the master's.
+            let port = node.port();
+            port.lid = port.sm_lid;
+            let switches = SimulatedSwitches::fat_tree(2, 2, NODES_PER_SWITCH as u8);
+            port.become_master(SimulatedSwitches { seconds_between_sweeps: 2, ..switches });
             node.adapters.push(SimulatedAdapter::infiniband(0));
         }
 
@@ -149,6 +155,7 @@ impl Member {
                 collectors::infiniband::COLLECTOR,
             ]);
         }
+        defaults.collectors.extend((index == 0).then_some(collectors::fabric::COLLECTOR));
         // It holds two files open, which 10,000 nodes in one process cannot.
         defaults
             .collectors

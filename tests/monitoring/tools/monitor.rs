@@ -94,6 +94,7 @@ impl Monitor {
             .replace("$cluster", ".*")
             .replace("$fabric", ".*")
             .replace("$nodes", "node0001|node0002|node0003|node0004")
+            .replace("$switch", "edge01")
             .replace("$job_id", "4000")
             .replace("$__range", "3h")
             .replace("$instance", node);
