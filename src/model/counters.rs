@@ -56,6 +56,11 @@ impl CounterId {
         }
     }
 
+    /// For its metrics, with the vendor's name.
+    pub fn full_help(self) -> String {
+        format!("{} ({}).", self.help, self.vendor_name)
+    }
+
     /// The largest value that PortStatus can hold, at which the counter stops.
     pub fn ceiling(self) -> u64 {
         u64::MAX >> (64 - 8 * self.width)

@@ -92,9 +92,10 @@ fn family(name: &str, driver: Option<&str>, pci_id: Option<PciId>) -> Option<&'s
             _ => None,
         },
         (Some("mlx4_core" | "mlx5_core"), _) => Some(Family::INFINIBAND),
-        (_, Some(PciId(INTEL, 0x24f0 | 0x24f1))) | (Some("hfi1"), None) => Some(Family::OPA100),
         (_, Some(PciId(CORNELIS, 0x0001))) => Some(Family::CN5000),
         (_, Some(PciId(CORNELIS, _))) => Some(Family::LATER),
+        (_, Some(id)) if id.is_omni_path() => Some(Family::OPA100),
+        (Some("hfi1"), None) => Some(Family::OPA100),
         _ => driver.filter(|driver| DRIVERS.contains(driver)).map(|_| Family::LATER),
     }
 }

@@ -13,7 +13,7 @@ pub fn sections() -> Vec<Section> {
 
 fn of_ports() -> Section {
     let counter = |id: CounterId| {
-        per::<Port>(&format!("port_{}_total", id.name), help(id))
+        per::<Port>(&format!("port_{}_total", id.name), id.full_help())
             .value(move |port| id.in_base_unit(port.count(id)?, port.family))
     };
     let waited = per::<Tally>("port_transmit_wait_seconds_total", format!("{WAITED} (TxWait)."))
@@ -33,7 +33,7 @@ fn of_ports() -> Section {
 
 fn of_vls() -> Section {
     let counter = |id: CounterId| {
-        per_vl(&format!("vl_{}_total", id.name), help(id), move |port, vl| {
+        per_vl(&format!("vl_{}_total", id.name), id.full_help(), move |port, vl| {
             id.in_base_unit(port.counters()?.vl(vl)?[id]?, port.family)
         })
     };
@@ -52,10 +52,6 @@ fn of_vls() -> Section {
             .chain([waited])
             .collect(),
     }
-}
-
-fn help(id: CounterId) -> String {
-    format!("{} ({}).", id.help, id.vendor_name)
 }
 
 fn state_of_counters() -> [MetricFamily; 4] {

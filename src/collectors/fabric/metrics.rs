@@ -109,7 +109,7 @@ fn counters() -> impl Iterator<Item = MetricFamily> {
         "link_downed",
     ];
     let plain = plain.map(CounterId::named).map(|id| {
-        let help = format!("{} ({}).", id.help, id.vendor_name);
+        let help = id.full_help();
         per::<SwitchPort>(&format!("fabric_port_{}_total", id.name), help).value(move |port| {
             let is_100_series = port.info.lane_speed? <= LANE_OF_100_SERIES;
             id.in_base_unit(
